@@ -82,6 +82,7 @@ type culler struct {
 	instance *instance
 	// inverse is that of the view. It is zero until it is needed.
 	inverse kernel.InverseView
+	common  kernel.Cast
 	// opaque is what stops the rays.
 	opaque *kernel.Layer
 	// cast is whether the last subtree was culled by rays, which leaves nothing that is occluded.
@@ -99,7 +100,7 @@ func (c *culler) boundsAt(i uint8) screenBounds {
 	return screenBounds{rect{b.Left[k], b.Top[k], b.Right[k], b.Bottom[k]}, b.Depth[k]}
 }
 
-// cull returns the indices of the boxes in a subtree that may be in the window, nearest first. They are valid until the next call.
+// cull returns the indices of the boxes in a subtree that may be in the window, nearest first where that helps. They are valid until the next call.
 func (c *culler) cull(s *subtree, boxes *kernel.Boxes, n int) []uint8 {
 	exact := c.wanted == sampled && s.passes&^trianglePasses == 0
 	if s.instance == nil || s.instance != c.instance {
@@ -126,14 +127,20 @@ func (c *culler) cull(s *subtree, boxes *kernel.Boxes, n int) []uint8 {
 		if c.inverse.Snap == 0 {
 			c.inverse = inverseOf(&c.view, c.frame.snap)
 		}
-		if rays = kernel.AimRays(&c.aimed, &c.rays, boxes, &c.view, &c.inverse, &c.window, s.bounds.depth, rays); rays == 0 {
+		c.common.Set(boxes, &c.view, &c.inverse, s.bounds.depth)
+		if rays = kernel.AimRays(&c.aimed, &c.rays, boxes, &c.view, &c.inverse, &c.window, &c.common, rays); rays == 0 {
 			return nil
 		}
-		kernel.CastRays(&c.bounds, boxes, &c.aimed, &c.view, &c.inverse, s.bounds.depth, rays, n)
+		kernel.CastRays(&c.bounds, boxes, &c.aimed, &c.view.Projection, &c.inverse, &c.common, rays, n)
 	} else {
 		kernel.FrustumCull(&c.bounds, boxes, &c.view, &c.window, n)
 	}
-	return c.sort(kernel.SortKeys(&c.keys, &c.bounds, n))
+	n = kernel.SortKeys(&c.keys, &c.bounds, n)
+	// The opaque clusters of so small a group are filled together, so none can have another culled.
+	if n == 1 || c.cast && s.passes == opaquePass && s.isGroup() && area <= kernel.MaxRays/4 {
+		return c.unsorted(n)
+	}
+	return c.sort(n)
 }
 
 // setBand makes the band all of a rectangle.
@@ -144,12 +151,16 @@ func (c *culler) setBand(b screenBounds) {
 	band.Depth, band.DepthX, band.DepthY = b.depth, 0, 0
 }
 
-// sort returns the indices in the first n keys, from the greatest key to the least.
-func (c *culler) sort(n int) []uint8 {
-	if n == 1 {
-		c.order[0] = uint8(^c.keys[0]) % kernel.MaxBoxes
-		return c.order[:1]
+// unsorted returns the indices in the first n keys.
+func (c *culler) unsorted(n int) []uint8 {
+	for i, key := range c.keys[:n] {
+		c.order[i%kernel.MaxBoxes] = uint8(^key) % kernel.MaxBoxes
 	}
+	return c.order[:n]
+}
+
+// sort is unsorted from the greatest key to the least.
+func (c *culler) sort(n int) []uint8 {
 	clear(c.ranks[:])
 	*(*[8]int32)(c.keys[n:]) = [8]int32{}
 	for first := 0; first < n; first += 8 {

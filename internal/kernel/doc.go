@@ -17,8 +17,8 @@
 //   - Operators: all of Go's, but integer / and % only for a uint32 and a constant power of two.
 //     float32 converts only to and from int32. Structs and arrays cannot be compared.
 //   - Calls: this package's functions and methods, which are inlined; min and max of integers; len;
-//     math.Float32bits and math.Float32frombits. lesser, greater, sqrt and floor are instructions,
-//     and nextStage asks for a software pipeline.
+//     math.Float32bits and math.Float32frombits. lesser, greater, leastBytes, sqrt and floor are
+//     instructions, and nextStage asks for a software pipeline.
 //   - Statements: declarations, assignments, if and else, continue, and return from a called function.
 //     Both sides of an if run, under masks. Inner loops with constant bounds are unrolled, and may break.
 //     Others range over an int or a slice that is the same for all lanes, and may only continue.

@@ -32,7 +32,7 @@ func boundBandNEON(vertices *Vertices, s *Slopes, n int) (float32, float32, floa
 
 // CullByRays keeps those of the first n triangles that cover the sample of one of the first count rays, and returns how many they are.
 func CullByRays(kept, indices *[MaxTriangles]uint32, vertices *Vertices, rays *Rays, facing *Facing, count, n int) int {
-	if Using >= NEON && n <= 128 {
+	if Using >= NEON && n <= 128 && count <= 80 {
 		return cullByRaysNEON(kept, indices, vertices, rays, facing, count, n)
 	}
 	return cullByRays(kept, indices, vertices, rays, facing, count, n)
@@ -870,30 +870,29 @@ func Prefetch(words []uint32) {
 //go:noescape
 func prefetchNEON(words []uint32)
 
-// AimRays takes those of the first n rays to the mesh that reach the volume around the boxes, and returns how many
-// they are. They start at a depth near the boxes, which keeps rounding small.
-func AimRays(out *AimedRays, rays *Rays, boxes *Boxes, view *View, inverse *InverseView, window *Window, depth float32, n int) int {
+// AimRays takes those of the first n rays to the mesh that reach the volume around the boxes, and returns how many they are.
+func AimRays(out *AimedRays, rays *Rays, boxes *Boxes, view *View, inverse *InverseView, window *Window, cast *Cast, n int) int {
 	if Using >= NEON && n <= 80 {
-		return aimRaysNEON(out, rays, boxes, view, inverse, window, depth, n)
+		return aimRaysNEON(out, rays, boxes, view, inverse, window, cast, n)
 	}
-	return aimRays(out, rays, boxes, view, inverse, window, depth, n)
+	return aimRays(out, rays, boxes, view, inverse, window, cast, n)
 }
 
 //go:noescape
-func aimRaysNEON(out *AimedRays, rays *Rays, boxes *Boxes, view *View, inverse *InverseView, window *Window, depth float32, n int) int
+func aimRaysNEON(out *AimedRays, rays *Rays, boxes *Boxes, view *View, inverse *InverseView, window *Window, cast *Cast, n int) int
 
-// CastRays is frustumCull for boxes that need no clipping and can show only along the first count rays that were
-// aimed at depth. It bounds the samples whose rays reach each box and its slab, and the depth at which they do.
-func CastRays(out *ScreenBounds, boxes *Boxes, rays *AimedRays, view *View, inverse *InverseView, depth float32, count, n int) {
-	if Using >= NEON && n <= 32 {
-		castRaysNEON(out, boxes, rays, view, inverse, depth, count, n)
+// CastRays is frustumCull for boxes that need no clipping and can show only along the first count rays.
+// It bounds the samples whose rays reach each box and its slab, and the depth at which they do.
+func CastRays(out *ScreenBounds, boxes *Boxes, rays *AimedRays, p *Projection, inverse *InverseView, cast *Cast, count, n int) {
+	if Using >= NEON && n <= 32 && count <= 80 {
+		castRaysNEON(out, boxes, rays, p, inverse, cast, count, n)
 		return
 	}
-	castRays(out, boxes, rays, view, inverse, depth, count, n)
+	castRays(out, boxes, rays, p, inverse, cast, count, n)
 }
 
 //go:noescape
-func castRaysNEON(out *ScreenBounds, boxes *Boxes, rays *AimedRays, view *View, inverse *InverseView, depth float32, count, n int)
+func castRaysNEON(out *ScreenBounds, boxes *Boxes, rays *AimedRays, p *Projection, inverse *InverseView, cast *Cast, count, n int)
 
 // StartSums replaces the first n words of two rows with their sums, 16 bits to a channel.
 func StartSums(redBlue, greenAlpha []uint32, n int) {

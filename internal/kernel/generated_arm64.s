@@ -399,13 +399,7 @@ loop4:
 	CMP R23, R25
 	BGE done1
 inner2:
-	MOVD $79, R0
-	CMP R0, R25
-	CSEL LT, R25, R0, R0
-	MOVD $0, R1
-	CMP R1, R0
-	CSEL GT, R0, R1, R0
-	LSL $2, R0, R0
+	LSL $2, R25, R0
 	ADD R0, R22, R0
 	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
 	ADD $320, R0, R0
@@ -11063,176 +11057,142 @@ done2:
 
 TEXT ·aimRaysNEON(SB), 0, $408-72
 	MOVD $constants<>(SB), R26
-	FMOVQ 592(R26), F31
+	FMOVQ 1312(R26), F31
 	MOVD out+0(FP), R21
 	MOVD rays+8(FP), R23
 	MOVD boxes+16(FP), R0
 	MOVD view+24(FP), R1
 	MOVD inverse+32(FP), R2
 	MOVD window+40(FP), R3
-	MOVW depth+48(FP), R4
-	WORD $0x4e040c80 // dup v0.4s, w4
-	MOVD n+56(FP), R4
-	ADD $72, R1, R5
-	WORD $0x4d40c8a1 // ld1r {v1.4s}, [x5]
-	FMOVQ F1, 16(RSP)
-	ADD $68, R1, R5
-	WORD $0x4d40c8a2 // ld1r {v2.4s}, [x5]
-	FMOVQ F2, 32(RSP)
-	WORD $0x6e22dc03 // fmul v3.4s, v0.4s, v2.4s
-	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
-	ADD $64, R1, R5
-	WORD $0x4d40c8be // ld1r {v30.4s}, [x5]
-	WORD $0x6e3edc00 // fmul v0.4s, v0.4s, v30.4s
-	ADD $76, R1, R5
-	WORD $0x4d40c8a3 // ld1r {v3.4s}, [x5]
-	FMOVQ F3, 48(RSP)
-	WORD $0x4ea3d400 // fsub v0.4s, v0.4s, v3.4s
-	WORD $0x6e20fc20 // fdiv v0.4s, v1.4s, v0.4s
-	FMOVQ F0, 64(RSP)
-	ADD $1152, R0, R5
-	WORD $0x4d40c8a1 // ld1r {v1.4s}, [x5]
-	FMOVQ F1, 80(RSP)
-	ADD $1156, R0, R5
-	WORD $0x4d40c8a3 // ld1r {v3.4s}, [x5]
-	FMOVQ F3, 96(RSP)
-	ADD $1160, R0, R5
-	WORD $0x4d40c8a4 // ld1r {v4.4s}, [x5]
-	FMOVQ F4, 112(RSP)
-	ADD $1164, R0, R5
-	WORD $0x4d40c8a5 // ld1r {v5.4s}, [x5]
-	ADD $1168, R0, R5
-	WORD $0x4d40c8a6 // ld1r {v6.4s}, [x5]
-	ADD $1172, R0, R5
-	WORD $0x4d40c8a7 // ld1r {v7.4s}, [x5]
-	ADD $1176, R0, R5
-	WORD $0x4d40c8a8 // ld1r {v8.4s}, [x5]
-	ADD $1180, R0, R5
-	WORD $0x4d40c8a9 // ld1r {v9.4s}, [x5]
-	FMOVQ F9, 128(RSP)
+	MOVD cast+48(FP), R4
+	MOVD n+56(FP), R5
+	WORD $0x4d40c880 // ld1r {v0.4s}, [x4]
+	FMOVQ F0, 16(RSP)
+	ADD $1152, R0, R6
+	WORD $0x4d40c8c1 // ld1r {v1.4s}, [x6]
+	FMOVQ F1, 32(RSP)
+	ADD $1156, R0, R6
+	WORD $0x4d40c8c1 // ld1r {v1.4s}, [x6]
+	FMOVQ F1, 48(RSP)
+	ADD $1160, R0, R6
+	WORD $0x4d40c8c1 // ld1r {v1.4s}, [x6]
+	FMOVQ F1, 64(RSP)
+	ADD $1164, R0, R6
+	WORD $0x4d40c8c1 // ld1r {v1.4s}, [x6]
+	ADD $1168, R0, R6
+	WORD $0x4d40c8c2 // ld1r {v2.4s}, [x6]
+	ADD $1172, R0, R6
+	WORD $0x4d40c8c3 // ld1r {v3.4s}, [x6]
+	ADD $1176, R0, R6
+	WORD $0x4d40c8c4 // ld1r {v4.4s}, [x6]
+	ADD $1180, R0, R6
+	WORD $0x4d40c8c5 // ld1r {v5.4s}, [x6]
+	FMOVQ F5, 80(RSP)
 	ADD $1184, R0, R0
-	WORD $0x4d40c809 // ld1r {v9.4s}, [x0]
-	ADD $36, R2, R0
-	WORD $0x4d40c80a // ld1r {v10.4s}, [x0]
-	ADD $32, R1, R0
-	WORD $0x4d40c80b // ld1r {v11.4s}, [x0]
-	WORD $0x6e21dd61 // fmul v1.4s, v11.4s, v1.4s
-	ADD $36, R1, R0
-	WORD $0x4d40c80c // ld1r {v12.4s}, [x0]
-	WORD $0x6e23dd83 // fmul v3.4s, v12.4s, v3.4s
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	ADD $40, R1, R0
-	WORD $0x4d40c803 // ld1r {v3.4s}, [x0]
-	WORD $0x6e24dc64 // fmul v4.4s, v3.4s, v4.4s
-	ADD $44, R1, R0
-	WORD $0x4d40c80d // ld1r {v13.4s}, [x0]
-	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
-	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
-	WORD $0x4ea0f964 // fabs v4.4s, v11.4s
-	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
-	WORD $0x4ea0f98b // fabs v11.4s, v12.4s
-	WORD $0x6e26dd6b // fmul v11.4s, v11.4s, v6.4s
-	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
-	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
-	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
-	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	WORD $0x6e21dfc1 // fmul v1.4s, v30.4s, v1.4s
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	WORD $0x6e21dd41 // fmul v1.4s, v10.4s, v1.4s
-	WORD $0x4d40c85d // ld1r {v29.4s}, [x2]
+	WORD $0x4d40c805 // ld1r {v5.4s}, [x0]
+	WORD $0x4f385486 // shl v6.4s, v4.4s, #24
+	WORD $0x4f2804c6 // sshr v6.4s, v6.4s, #24
+	WORD $0x4e21d8dd // scvtf v29.4s, v6.4s
+	WORD $0x4f305486 // shl v6.4s, v4.4s, #16
+	WORD $0x4f2804c6 // sshr v6.4s, v6.4s, #24
+	WORD $0x4e21d8dc // scvtf v28.4s, v6.4s
+	WORD $0x4f285484 // shl v4.4s, v4.4s, #8
+	WORD $0x4f280484 // sshr v4.4s, v4.4s, #24
+	WORD $0x4e21d89b // scvtf v27.4s, v4.4s
+	ADD $4, R4, R0
+	WORD $0x4d40c804 // ld1r {v4.4s}, [x0]
+	WORD $0x4d40c85a // ld1r {v26.4s}, [x2]
 	ADD $4, R2, R0
-	WORD $0x4d40c81c // ld1r {v28.4s}, [x0]
-	ADD $8, R2, R0
-	WORD $0x4d40c81b // ld1r {v27.4s}, [x0]
-	ADD $12, R2, R0
-	WORD $0x4d40c81a // ld1r {v26.4s}, [x0]
-	ADD $16, R2, R0
 	WORD $0x4d40c819 // ld1r {v25.4s}, [x0]
-	ADD $20, R2, R0
+	ADD $8, R2, R0
 	WORD $0x4d40c818 // ld1r {v24.4s}, [x0]
-	WORD $0x4f385503 // shl v3.4s, v8.4s, #24
-	WORD $0x4f280463 // sshr v3.4s, v3.4s, #24
-	WORD $0x4e21d877 // scvtf v23.4s, v3.4s
-	WORD $0x4f305503 // shl v3.4s, v8.4s, #16
-	WORD $0x4f280463 // sshr v3.4s, v3.4s, #24
-	WORD $0x4e21d876 // scvtf v22.4s, v3.4s
-	WORD $0x4f285503 // shl v3.4s, v8.4s, #8
-	WORD $0x4f280463 // sshr v3.4s, v3.4s, #24
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	FMOVQ F3, 144(RSP)
-	WORD $0x4ea0fba4 // fabs v4.4s, v29.4s
-	WORD $0x4ea0fb48 // fabs v8.4s, v26.4s
-	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
-	WORD $0x6e24dc24 // fmul v4.4s, v1.4s, v4.4s
+	WORD $0x6e3adfa6 // fmul v6.4s, v29.4s, v26.4s
+	WORD $0x6e39df87 // fmul v7.4s, v28.4s, v25.4s
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	WORD $0x6e38df67 // fmul v7.4s, v27.4s, v24.4s
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	ADD $12, R2, R0
+	WORD $0x4d40c817 // ld1r {v23.4s}, [x0]
+	ADD $16, R2, R0
+	WORD $0x4d40c816 // ld1r {v22.4s}, [x0]
+	ADD $20, R2, R0
+	WORD $0x4d40c807 // ld1r {v7.4s}, [x0]
+	FMOVQ F7, 96(RSP)
+	WORD $0x6e37dfa8 // fmul v8.4s, v29.4s, v23.4s
+	WORD $0x6e36df89 // fmul v9.4s, v28.4s, v22.4s
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	WORD $0x6e27df67 // fmul v7.4s, v27.4s, v7.4s
+	WORD $0x4e27d507 // fadd v7.4s, v8.4s, v7.4s
+	WORD $0x4ea0f8c6 // fabs v6.4s, v6.4s
+	WORD $0x4ea0f8e7 // fabs v7.4s, v7.4s
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
 	WORD $0x4e24d4a4 // fadd v4.4s, v5.4s, v4.4s
-	FMOVQ F4, 160(RSP)
-	WORD $0x4ea0fb84 // fabs v4.4s, v28.4s
-	WORD $0x4ea0fb25 // fabs v5.4s, v25.4s
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	WORD $0x6e24dc24 // fmul v4.4s, v1.4s, v4.4s
-	WORD $0x4e24d4c4 // fadd v4.4s, v6.4s, v4.4s
-	FMOVQ F4, 176(RSP)
-	WORD $0x4ea0fb64 // fabs v4.4s, v27.4s
-	WORD $0x4ea0fb05 // fabs v5.4s, v24.4s
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	WORD $0x6e24dc24 // fmul v4.4s, v1.4s, v4.4s
-	WORD $0x4e24d4e4 // fadd v4.4s, v7.4s, v4.4s
-	FMOVQ F4, 192(RSP)
-	WORD $0x6e3ddee4 // fmul v4.4s, v23.4s, v29.4s
-	WORD $0x6e3cdec5 // fmul v5.4s, v22.4s, v28.4s
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	WORD $0x6e3bdc65 // fmul v5.4s, v3.4s, v27.4s
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	WORD $0x6e3adee5 // fmul v5.4s, v23.4s, v26.4s
-	WORD $0x6e39dec6 // fmul v6.4s, v22.4s, v25.4s
-	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	WORD $0x6e38dc63 // fmul v3.4s, v3.4s, v24.4s
-	WORD $0x4e23d4a3 // fadd v3.4s, v5.4s, v3.4s
-	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
-	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
-	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	WORD $0x4e21d521 // fadd v1.4s, v9.4s, v1.4s
-	FMOVQ F1, 208(RSP)
-	LSL $2, R4, R22
+	FMOVQ F4, 112(RSP)
+	ADD $8, R4, R0
+	WORD $0x4d40c804 // ld1r {v4.4s}, [x0]
+	ADD $12, R4, R0
+	WORD $0x4d40c805 // ld1r {v5.4s}, [x0]
+	ADD $16, R4, R0
+	WORD $0x4d40c806 // ld1r {v6.4s}, [x0]
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	FMOVQ F1, 128(RSP)
+	WORD $0x4e25d441 // fadd v1.4s, v2.4s, v5.4s
+	FMOVQ F1, 144(RSP)
+	WORD $0x4e26d461 // fadd v1.4s, v3.4s, v6.4s
+	FMOVQ F1, 160(RSP)
+	LSL $2, R5, R22
 	MOVD $0, R0
 	MOVD R0, R25
 	MOVD R0, R24
 	WORD $0x4d40c861 // ld1r {v1.4s}, [x3]
-	FMOVQ F1, 224(RSP)
+	FMOVQ F1, 176(RSP)
 	ADD $4, R3, R0
 	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
-	FMOVQ F1, 240(RSP)
+	FMOVQ F1, 192(RSP)
+	ADD $64, R1, R0
+	WORD $0x4d40c81e // ld1r {v30.4s}, [x0]
 	WORD $0x6e20dfc1 // fmul v1.4s, v30.4s, v0.4s
+	ADD $68, R1, R0
+	WORD $0x4d40c802 // ld1r {v2.4s}, [x0]
+	FMOVQ F2, 208(RSP)
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 256(RSP)
+	FMOVQ F1, 224(RSP)
 	ADD $12, R1, R0
 	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
-	FMOVQ F1, 272(RSP)
+	FMOVQ F1, 240(RSP)
 	ADD $28, R1, R0
 	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
-	FMOVQ F1, 288(RSP)
-	WORD $0x4eadd400 // fsub v0.4s, v0.4s, v13.4s
+	FMOVQ F1, 256(RSP)
+	ADD $44, R1, R0
+	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
+	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
 	ADD $24, R2, R0
 	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
 	WORD $0x6e21dc02 // fmul v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 304(RSP)
+	FMOVQ F2, 272(RSP)
 	ADD $28, R2, R0
 	WORD $0x4d40c802 // ld1r {v2.4s}, [x0]
 	WORD $0x6e22dc03 // fmul v3.4s, v0.4s, v2.4s
-	FMOVQ F3, 320(RSP)
+	FMOVQ F3, 288(RSP)
 	ADD $32, R2, R0
 	WORD $0x4d40c803 // ld1r {v3.4s}, [x0]
 	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
-	FMOVQ F0, 336(RSP)
-	WORD $0x6e21dfe0 // fmul v0.4s, v31.4s, v1.4s
+	FMOVQ F0, 304(RSP)
+	FMOVQ 592(R26), F0
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 320(RSP)
+	WORD $0x6e22dc01 // fmul v1.4s, v0.4s, v2.4s
+	FMOVQ F1, 336(RSP)
+	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
 	FMOVQ F0, 352(RSP)
-	WORD $0x6e22dfe0 // fmul v0.4s, v31.4s, v2.4s
+	ADD $72, R1, R0
+	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
 	FMOVQ F0, 368(RSP)
-	WORD $0x6e23dfe0 // fmul v0.4s, v31.4s, v3.4s
+	ADD $76, R1, R0
+	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
 	FMOVQ F0, 384(RSP)
-	WORD $0x4e040c80 // dup v0.4s, w4
+	WORD $0x4e040ca0 // dup v0.4s, w5
 	FMOVQ F0, 400(RSP)
 	CMP R22, R25
 	BGE done1
@@ -11240,92 +11200,92 @@ loop2:
 	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
 	WORD $0x4f285401 // shl v1.4s, v0.4s, #8
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	FMOVQ 224(RSP), F2
+	FMOVQ 176(RSP), F2
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
 	ADD R25<<0, R23, R0
 	FMOVQ 320(R0), F2
-	WORD $0x4f285443 // shl v3.4s, v2.4s, #8
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	FMOVQ 240(RSP), F4
+	WORD $0x4f285442 // shl v2.4s, v2.4s, #8
+	WORD $0x4e21d843 // scvtf v3.4s, v2.4s
+	FMOVQ 192(RSP), F4
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	FMOVQ 256(RSP), F4
+	FMOVQ 224(RSP), F4
 	WORD $0x6e24dc25 // fmul v5.4s, v1.4s, v4.4s
-	FMOVQ 272(RSP), F6
+	FMOVQ 240(RSP), F6
 	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
 	WORD $0x6e24dc64 // fmul v4.4s, v3.4s, v4.4s
-	FMOVQ 288(RSP), F6
+	FMOVQ 256(RSP), F6
 	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
-	WORD $0x6e3ddca6 // fmul v6.4s, v5.4s, v29.4s
-	WORD $0x6e3adc87 // fmul v7.4s, v4.4s, v26.4s
+	WORD $0x6e3adca6 // fmul v6.4s, v5.4s, v26.4s
+	WORD $0x6e37dc87 // fmul v7.4s, v4.4s, v23.4s
 	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	FMOVQ 304(RSP), F7
+	FMOVQ 272(RSP), F7
 	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x6e3cdca7 // fmul v7.4s, v5.4s, v28.4s
-	WORD $0x6e39dc88 // fmul v8.4s, v4.4s, v25.4s
+	WORD $0x6e39dca7 // fmul v7.4s, v5.4s, v25.4s
+	WORD $0x6e36dc88 // fmul v8.4s, v4.4s, v22.4s
 	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	FMOVQ 320(RSP), F8
+	FMOVQ 288(RSP), F8
 	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	WORD $0x6e3bdca5 // fmul v5.4s, v5.4s, v27.4s
-	WORD $0x6e38dc84 // fmul v4.4s, v4.4s, v24.4s
+	WORD $0x6e38dca5 // fmul v5.4s, v5.4s, v24.4s
+	FMOVQ 96(RSP), F8
+	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
 	WORD $0x4e24d4a4 // fadd v4.4s, v5.4s, v4.4s
-	FMOVQ 336(RSP), F5
+	FMOVQ 304(RSP), F5
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
 	WORD $0x6e3edc21 // fmul v1.4s, v1.4s, v30.4s
 	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
-	WORD $0x6e3ddc25 // fmul v5.4s, v1.4s, v29.4s
-	WORD $0x6e3adc68 // fmul v8.4s, v3.4s, v26.4s
-	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
-	FMOVQ 352(RSP), F8
-	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
-	WORD $0x6e3cdc28 // fmul v8.4s, v1.4s, v28.4s
-	WORD $0x6e39dc69 // fmul v9.4s, v3.4s, v25.4s
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	FMOVQ 368(RSP), F9
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	WORD $0x6e3bdc21 // fmul v1.4s, v1.4s, v27.4s
-	WORD $0x6e38dc63 // fmul v3.4s, v3.4s, v24.4s
+	WORD $0x6e3adc25 // fmul v5.4s, v1.4s, v26.4s
+	WORD $0x6e37dc69 // fmul v9.4s, v3.4s, v23.4s
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	FMOVQ 320(RSP), F9
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	WORD $0x6e39dc29 // fmul v9.4s, v1.4s, v25.4s
+	WORD $0x6e36dc6a // fmul v10.4s, v3.4s, v22.4s
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	FMOVQ 336(RSP), F10
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	WORD $0x6e38dc21 // fmul v1.4s, v1.4s, v24.4s
+	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
 	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	FMOVQ 384(RSP), F3
+	FMOVQ 352(RSP), F3
 	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
 	WORD $0x6e25ffe3 // fdiv v3.4s, v31.4s, v5.4s
-	WORD $0x6e28ffe9 // fdiv v9.4s, v31.4s, v8.4s
+	WORD $0x6e29ffe8 // fdiv v8.4s, v31.4s, v9.4s
 	WORD $0x6e21ffea // fdiv v10.4s, v31.4s, v1.4s
 	FMOVQ 640(R0), F11
 	FMOVQ 2352(R26), F12
 	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
-	FMOVQ 32(RSP), F12
+	FMOVQ 208(RSP), F12
 	WORD $0x6e2cdd6c // fmul v12.4s, v11.4s, v12.4s
-	FMOVQ 16(RSP), F13
+	FMOVQ 368(RSP), F13
 	WORD $0x4eacd5ac // fsub v12.4s, v13.4s, v12.4s
 	WORD $0x6e3edd6b // fmul v11.4s, v11.4s, v30.4s
-	FMOVQ 48(RSP), F13
+	FMOVQ 384(RSP), F13
 	WORD $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
 	WORD $0x6e2bfd8b // fdiv v11.4s, v12.4s, v11.4s
-	FMOVQ 64(RSP), F12
+	FMOVQ 16(RSP), F12
 	WORD $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
-	FMOVQ 80(RSP), F12
-	WORD $0x4ea6d58c // fsub v12.4s, v12.4s, v6.4s
-	FMOVQ 96(RSP), F13
-	WORD $0x4ea7d5ad // fsub v13.4s, v13.4s, v7.4s
-	FMOVQ 112(RSP), F14
-	WORD $0x4ea4d5ce // fsub v14.4s, v14.4s, v4.4s
-	WORD $0x6e25deef // fmul v15.4s, v23.4s, v5.4s
-	WORD $0x6e28ded0 // fmul v16.4s, v22.4s, v8.4s
+	FMOVQ 32(RSP), F12
+	WORD $0x4eacd4cc // fsub v12.4s, v6.4s, v12.4s
+	FMOVQ 48(RSP), F13
+	WORD $0x4eadd4ed // fsub v13.4s, v7.4s, v13.4s
+	FMOVQ 64(RSP), F14
+	WORD $0x4eaed48e // fsub v14.4s, v4.4s, v14.4s
+	WORD $0x6e25dfaf // fmul v15.4s, v29.4s, v5.4s
+	WORD $0x6e29df90 // fmul v16.4s, v28.4s, v9.4s
 	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	FMOVQ 144(RSP), F16
-	WORD $0x6e21de11 // fmul v17.4s, v16.4s, v1.4s
-	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
+	WORD $0x6e21df70 // fmul v16.4s, v27.4s, v1.4s
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
 	WORD $0x6e2fffef // fdiv v15.4s, v31.4s, v15.4s
-	WORD $0x6e2cdef1 // fmul v17.4s, v23.4s, v12.4s
-	WORD $0x6e2dded2 // fmul v18.4s, v22.4s, v13.4s
-	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
-	WORD $0x6e2ede10 // fmul v16.4s, v16.4s, v14.4s
-	WORD $0x4e30d630 // fadd v16.4s, v17.4s, v16.4s
-	FMOVQ 128(RSP), F17
-	WORD $0x4e30d630 // fadd v16.4s, v17.4s, v16.4s
+	WORD $0x6e2cdfb0 // fmul v16.4s, v29.4s, v12.4s
+	WORD $0x6e2ddf91 // fmul v17.4s, v28.4s, v13.4s
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	WORD $0x6e2edf71 // fmul v17.4s, v27.4s, v14.4s
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	FMOVQ 80(RSP), F17
+	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
 	WORD $0x6e23dd8c // fmul v12.4s, v12.4s, v3.4s
 	WORD $0x4ea0f871 // fabs v17.4s, v3.4s
-	FMOVQ 160(RSP), F18
+	FMOVQ 128(RSP), F18
 	WORD $0x6e31de51 // fmul v17.4s, v18.4s, v17.4s
 	WORD $0x4eb1d592 // fsub v18.4s, v12.4s, v17.4s
 	FMOVQ 400(R26), F19
@@ -11333,9 +11293,9 @@ loop2:
 	WORD $0x4e31d58c // fadd v12.4s, v12.4s, v17.4s
 	WORD $0x6eace571 // fcmgt v17.4s, v11.4s, v12.4s
 	WORD $0x6e6b1d91 // bsl v17.16b, v12.16b, v11.16b
-	WORD $0x6e29ddac // fmul v12.4s, v13.4s, v9.4s
-	WORD $0x4ea0f92d // fabs v13.4s, v9.4s
-	FMOVQ 176(RSP), F19
+	WORD $0x6e28ddac // fmul v12.4s, v13.4s, v8.4s
+	WORD $0x4ea0f90d // fabs v13.4s, v8.4s
+	FMOVQ 144(RSP), F19
 	WORD $0x6e2dde6d // fmul v13.4s, v19.4s, v13.4s
 	WORD $0x4eadd593 // fsub v19.4s, v12.4s, v13.4s
 	WORD $0x6eb2e674 // fcmgt v20.4s, v19.4s, v18.4s
@@ -11345,7 +11305,7 @@ loop2:
 	WORD $0x6e711d8d // bsl v13.16b, v12.16b, v17.16b
 	WORD $0x6e2addcc // fmul v12.4s, v14.4s, v10.4s
 	WORD $0x4ea0f94e // fabs v14.4s, v10.4s
-	FMOVQ 192(RSP), F17
+	FMOVQ 160(RSP), F17
 	WORD $0x6e2ede2e // fmul v14.4s, v17.4s, v14.4s
 	WORD $0x4eaed591 // fsub v17.4s, v12.4s, v14.4s
 	WORD $0x6eb4e632 // fcmgt v18.4s, v17.4s, v20.4s
@@ -11355,7 +11315,7 @@ loop2:
 	WORD $0x6e6d1d8e // bsl v14.16b, v12.16b, v13.16b
 	WORD $0x6e2fde0c // fmul v12.4s, v16.4s, v15.4s
 	WORD $0x4ea0f9ed // fabs v13.4s, v15.4s
-	FMOVQ 208(RSP), F15
+	FMOVQ 112(RSP), F15
 	WORD $0x6e2ddded // fmul v13.4s, v15.4s, v13.4s
 	WORD $0x4eadd58f // fsub v15.4s, v12.4s, v13.4s
 	WORD $0x6eb2e5f0 // fcmgt v16.4s, v15.4s, v18.4s
@@ -11364,45 +11324,48 @@ loop2:
 	WORD $0x6eace5cd // fcmgt v13.4s, v14.4s, v12.4s
 	WORD $0x6e6e1d8d // bsl v13.16b, v12.16b, v14.16b
 	WORD $0x6e30e5ac // fcmge v12.4s, v13.4s, v16.4s
+	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
+	FMOVQ 496(R26), F2
+	WORD $0x6e221c02 // eor v2.16b, v0.16b, v2.16b
+	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
+	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
 	ASR $2, R25, R0
-	WORD $0x4e040c0d // dup v13.4s, w0
-	FMOVQ 0(R26), F14
-	WORD $0x4eae85ad // add v13.4s, v13.4s, v14.4s
-	FMOVQ 400(RSP), F14
-	WORD $0x4ead35cd // cmgt v13.4s, v14.4s, v13.4s
-	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
-	FMOVQ 320(R26), F13
-	WORD $0x4e2d1d8d // and v13.16b, v12.16b, v13.16b
-	WORD $0x4eb1b9ad // addv s13, v13.4s
-	WORD $0x1e2601a0 // fmov w0, s13
+	WORD $0x4e040c02 // dup v2.4s, w0
+	FMOVQ 0(R26), F13
+	WORD $0x4ead8442 // add v2.4s, v2.4s, v13.4s
+	FMOVQ 400(RSP), F13
+	WORD $0x4ea235a2 // cmgt v2.4s, v13.4s, v2.4s
+	WORD $0x4e221d82 // and v2.16b, v12.16b, v2.16b
+	FMOVQ 320(R26), F12
+	WORD $0x4e2c1c4c // and v12.16b, v2.16b, v12.16b
+	WORD $0x4eb1b98c // addv s12, v12.4s
+	WORD $0x1e260180 // fmov w0, s12
 	ADD R26, R0, R0
-	FMOVQ 64(R0), F13
-	WORD $0x4e0d0000 // tbl v0.16b, {v0.16b}, v13.16b
+	FMOVQ 64(R0), F12
+	WORD $0x4e0c0000 // tbl v0.16b, {v0.16b}, v12.16b
 	ADD R24<<2, R21, R0
 	FMOVQ F0, 0(R0)
-	WORD $0x4e0d0040 // tbl v0.16b, {v2.16b}, v13.16b
-	FMOVQ F0, 320(R0)
-	WORD $0x4e0d0160 // tbl v0.16b, {v11.16b}, v13.16b
-	FMOVQ F0, 3520(R0)
-	WORD $0x4e0d00c0 // tbl v0.16b, {v6.16b}, v13.16b
-	FMOVQ F0, 640(R0)
-	WORD $0x4e0d00e0 // tbl v0.16b, {v7.16b}, v13.16b
-	FMOVQ F0, 960(R0)
-	WORD $0x4e0d0080 // tbl v0.16b, {v4.16b}, v13.16b
-	FMOVQ F0, 1280(R0)
-	WORD $0x4e0d00a0 // tbl v0.16b, {v5.16b}, v13.16b
-	FMOVQ F0, 1600(R0)
-	WORD $0x4e0d0100 // tbl v0.16b, {v8.16b}, v13.16b
-	FMOVQ F0, 1920(R0)
-	WORD $0x4e0d0020 // tbl v0.16b, {v1.16b}, v13.16b
-	FMOVQ F0, 2240(R0)
-	WORD $0x4e0d0060 // tbl v0.16b, {v3.16b}, v13.16b
-	FMOVQ F0, 2560(R0)
-	WORD $0x4e0d0120 // tbl v0.16b, {v9.16b}, v13.16b
-	FMOVQ F0, 2880(R0)
-	WORD $0x4e0d0140 // tbl v0.16b, {v10.16b}, v13.16b
+	WORD $0x4e0c0160 // tbl v0.16b, {v11.16b}, v12.16b
 	FMOVQ F0, 3200(R0)
-	WORD $0x6f210580 // ushr v0.4s, v12.4s, #31
+	WORD $0x4e0c00c0 // tbl v0.16b, {v6.16b}, v12.16b
+	FMOVQ F0, 320(R0)
+	WORD $0x4e0c00e0 // tbl v0.16b, {v7.16b}, v12.16b
+	FMOVQ F0, 640(R0)
+	WORD $0x4e0c0080 // tbl v0.16b, {v4.16b}, v12.16b
+	FMOVQ F0, 960(R0)
+	WORD $0x4e0c00a0 // tbl v0.16b, {v5.16b}, v12.16b
+	FMOVQ F0, 1280(R0)
+	WORD $0x4e0c0120 // tbl v0.16b, {v9.16b}, v12.16b
+	FMOVQ F0, 1600(R0)
+	WORD $0x4e0c0020 // tbl v0.16b, {v1.16b}, v12.16b
+	FMOVQ F0, 1920(R0)
+	WORD $0x4e0c0060 // tbl v0.16b, {v3.16b}, v12.16b
+	FMOVQ F0, 2240(R0)
+	WORD $0x4e0c0100 // tbl v0.16b, {v8.16b}, v12.16b
+	FMOVQ F0, 2560(R0)
+	WORD $0x4e0c0140 // tbl v0.16b, {v10.16b}, v12.16b
+	FMOVQ F0, 2880(R0)
+	WORD $0x6f210440 // ushr v0.4s, v2.4s, #31
 	WORD $0x4eb1b800 // addv s0, v0.4s
 	WORD $0x1e260000 // fmov w0, s0
 	ADD R0, R24, R24
@@ -11413,228 +11376,163 @@ done1:
 	MOVD R24, ret+64(FP)
 	RET
 
-TEXT ·castRaysNEON(SB), 0, $248-64
+TEXT ·castRaysNEON(SB), 0, $200-64
 	MOVD $constants<>(SB), R26
-	FMOVQ 400(R26), F15
-	FMOVQ 592(R26), F14
-	FMOVQ 496(R26), F13
-	FMOVQ 2368(R26), F12
-	FMOVQ 416(R26), F11
-	MOVD out+0(FP), R20
-	MOVD boxes+8(FP), R21
+	FMOVQ 400(R26), F18
+	FMOVQ 1312(R26), F17
+	FMOVQ 464(R26), F16
+	FMOVQ 496(R26), F15
+	FMOVQ 2192(R26), F14
+	MOVD out+0(FP), R21
+	MOVD boxes+8(FP), R20
 	MOVD rays+16(FP), R23
-	MOVD view+24(FP), R0
+	MOVD p+24(FP), R0
 	MOVD inverse+32(FP), R1
-	MOVW depth+40(FP), R2
-	WORD $0x4e040c40 // dup v0.4s, w2
+	MOVD cast+40(FP), R2
 	MOVD count+48(FP), R24
-	MOVD n+56(FP), R2
-	ADD $72, R0, R3
-	WORD $0x4d40c861 // ld1r {v1.4s}, [x3]
-	FMOVQ F1, 16(RSP)
-	ADD $68, R0, R3
-	WORD $0x4d40c862 // ld1r {v2.4s}, [x3]
-	FMOVQ F2, 32(RSP)
-	WORD $0x6e22dc03 // fmul v3.4s, v0.4s, v2.4s
-	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
-	ADD $64, R0, R3
-	WORD $0x4d40c863 // ld1r {v3.4s}, [x3]
-	FMOVQ F3, 48(RSP)
-	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
-	ADD $76, R0, R3
-	WORD $0x4d40c864 // ld1r {v4.4s}, [x3]
-	FMOVQ F4, 64(RSP)
-	WORD $0x4ea4d400 // fsub v0.4s, v0.4s, v4.4s
-	WORD $0x6e20fc20 // fdiv v0.4s, v1.4s, v0.4s
-	FMOVQ F0, 80(RSP)
-	ADD $1152, R21, R3
-	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	ADD $1156, R21, R3
-	WORD $0x4d40c861 // ld1r {v1.4s}, [x3]
-	ADD $1160, R21, R3
-	WORD $0x4d40c864 // ld1r {v4.4s}, [x3]
-	ADD $1164, R21, R3
-	WORD $0x4d40c865 // ld1r {v5.4s}, [x3]
-	ADD $1168, R21, R3
-	WORD $0x4d40c866 // ld1r {v6.4s}, [x3]
-	ADD $1172, R21, R3
-	WORD $0x4d40c867 // ld1r {v7.4s}, [x3]
-	ADD $36, R1, R3
-	WORD $0x4d40c868 // ld1r {v8.4s}, [x3]
-	ADD $32, R0, R3
-	WORD $0x4d40c869 // ld1r {v9.4s}, [x3]
-	WORD $0x6e20dd20 // fmul v0.4s, v9.4s, v0.4s
-	ADD $36, R0, R3
-	WORD $0x4d40c86a // ld1r {v10.4s}, [x3]
-	WORD $0x6e21dd41 // fmul v1.4s, v10.4s, v1.4s
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	ADD $40, R0, R3
-	WORD $0x4d40c861 // ld1r {v1.4s}, [x3]
-	WORD $0x6e24dc24 // fmul v4.4s, v1.4s, v4.4s
-	ADD $44, R0, R0
-	WORD $0x4d40c810 // ld1r {v16.4s}, [x0]
-	WORD $0x4e30d484 // fadd v4.4s, v4.4s, v16.4s
-	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	WORD $0x4ea0f924 // fabs v4.4s, v9.4s
-	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
-	WORD $0x4ea0f945 // fabs v5.4s, v10.4s
-	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
-	WORD $0x4e21d481 // fadd v1.4s, v4.4s, v1.4s
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x6e20dc60 // fmul v0.4s, v3.4s, v0.4s
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x6e20dd00 // fmul v0.4s, v8.4s, v0.4s
-	FMOVQ F0, 96(RSP)
-	LSL $2, R2, R19
+	MOVD n+56(FP), R3
+	LSL $2, R3, R19
 	MOVD $0, R22
-	WORD $0x4d40c821 // ld1r {v1.4s}, [x1]
-	FMOVQ F1, 112(RSP)
-	ADD $4, R1, R0
-	WORD $0x4d40c802 // ld1r {v2.4s}, [x0]
-	FMOVQ F2, 128(RSP)
-	ADD $8, R1, R0
-	WORD $0x4d40c803 // ld1r {v3.4s}, [x0]
-	FMOVQ F3, 144(RSP)
-	ADD $12, R1, R0
-	WORD $0x4d40c804 // ld1r {v4.4s}, [x0]
-	FMOVQ F4, 160(RSP)
-	ADD $16, R1, R0
-	WORD $0x4d40c805 // ld1r {v5.4s}, [x0]
-	FMOVQ F5, 176(RSP)
-	ADD $20, R1, R0
-	WORD $0x4d40c806 // ld1r {v6.4s}, [x0]
-	FMOVQ F6, 192(RSP)
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
-	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
-	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 208(RSP)
-	WORD $0x4ea0f841 // fabs v1.4s, v2.4s
-	WORD $0x4ea0f8a2 // fabs v2.4s, v5.4s
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 224(RSP)
-	WORD $0x4ea0f861 // fabs v1.4s, v3.4s
-	WORD $0x4ea0f8c2 // fabs v2.4s, v6.4s
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 240(RSP)
+	ADD $4, R2, R3
+	WORD $0x4d40c86d // ld1r {v13.4s}, [x3]
+	WORD $0x4d40c82c // ld1r {v12.4s}, [x1]
+	ADD $4, R1, R3
+	WORD $0x4d40c86b // ld1r {v11.4s}, [x3]
+	ADD $8, R1, R3
+	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
+	FMOVQ F0, 16(RSP)
+	ADD $12, R1, R3
+	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
+	FMOVQ F0, 32(RSP)
+	ADD $16, R1, R3
+	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
+	FMOVQ F0, 48(RSP)
+	ADD $20, R1, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	FMOVQ F0, 64(RSP)
+	ADD $8, R2, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	FMOVQ F0, 80(RSP)
+	ADD $12, R2, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	FMOVQ F0, 96(RSP)
+	ADD $16, R2, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	FMOVQ F0, 112(RSP)
+	WORD $0x4d40c840 // ld1r {v0.4s}, [x2]
+	FMOVQ F0, 128(RSP)
+	ADD $8, R0, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	FMOVQ F0, 144(RSP)
+	ADD $12, R0, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	FMOVQ F0, 160(RSP)
+	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
+	FMOVQ F0, 176(RSP)
+	ADD $4, R0, R0
+	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
+	FMOVQ F0, 192(RSP)
 	CMP R19, R22
 	BGE done3
 loop4:
-	WORD $0x3cf66ab7 // ldr q23, [x21, x22]
-	ADD R22<<0, R21, R0
-	FMOVQ 128(R0), F22
-	FMOVQ 256(R0), F21
+	WORD $0x3cf66a9a // ldr q26, [x20, x22]
+	ADD R22<<0, R20, R0
+	FMOVQ 128(R0), F25
+	FMOVQ 256(R0), F24
 	FMOVQ 384(R0), F0
 	FMOVQ 512(R0), F1
 	FMOVQ 640(R0), F2
 	FMOVQ 768(R0), F3
-	FMOVQ 896(R0), F20
+	FMOVQ 896(R0), F23
 	FMOVQ 1024(R0), F4
 	WORD $0x4f385465 // shl v5.4s, v3.4s, #24
 	WORD $0x4f2804a5 // sshr v5.4s, v5.4s, #24
-	WORD $0x4e21d8bb // scvtf v27.4s, v5.4s
+	WORD $0x4e21d8bd // scvtf v29.4s, v5.4s
 	WORD $0x4f305465 // shl v5.4s, v3.4s, #16
 	WORD $0x4f2804a5 // sshr v5.4s, v5.4s, #24
-	WORD $0x4e21d8ba // scvtf v26.4s, v5.4s
+	WORD $0x4e21d8bc // scvtf v28.4s, v5.4s
 	WORD $0x4f285463 // shl v3.4s, v3.4s, #8
 	WORD $0x4f280463 // sshr v3.4s, v3.4s, #24
-	WORD $0x4e21d879 // scvtf v25.4s, v3.4s
-	FMOVQ 208(RSP), F3
-	WORD $0x4e23d413 // fadd v19.4s, v0.4s, v3.4s
-	FMOVQ 224(RSP), F0
-	WORD $0x4e20d432 // fadd v18.4s, v1.4s, v0.4s
-	FMOVQ 240(RSP), F0
-	WORD $0x4e20d451 // fadd v17.4s, v2.4s, v0.4s
+	WORD $0x4e21d87b // scvtf v27.4s, v3.4s
+	WORD $0x6e2cdfa3 // fmul v3.4s, v29.4s, v12.4s
+	WORD $0x6e2bdf85 // fmul v5.4s, v28.4s, v11.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	FMOVQ 16(RSP), F5
+	WORD $0x6e25df65 // fmul v5.4s, v27.4s, v5.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	FMOVQ 32(RSP), F5
+	WORD $0x6e25dfa5 // fmul v5.4s, v29.4s, v5.4s
+	FMOVQ 48(RSP), F6
+	WORD $0x6e26df86 // fmul v6.4s, v28.4s, v6.4s
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	FMOVQ 64(RSP), F6
+	WORD $0x6e26df66 // fmul v6.4s, v27.4s, v6.4s
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
+	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x6e23dda3 // fmul v3.4s, v13.4s, v3.4s
+	WORD $0x4e23d496 // fadd v22.4s, v4.4s, v3.4s
+	FMOVQ 80(RSP), F3
+	WORD $0x4e23d415 // fadd v21.4s, v0.4s, v3.4s
+	FMOVQ 96(RSP), F0
+	WORD $0x4e20d434 // fadd v20.4s, v1.4s, v0.4s
 	FMOVQ 112(RSP), F0
-	WORD $0x6e20df60 // fmul v0.4s, v27.4s, v0.4s
-	FMOVQ 128(RSP), F1
-	WORD $0x6e21df41 // fmul v1.4s, v26.4s, v1.4s
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ 144(RSP), F1
-	WORD $0x6e21df21 // fmul v1.4s, v25.4s, v1.4s
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ 160(RSP), F1
-	WORD $0x6e21df61 // fmul v1.4s, v27.4s, v1.4s
-	FMOVQ 176(RSP), F2
-	WORD $0x6e22df42 // fmul v2.4s, v26.4s, v2.4s
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ 192(RSP), F2
-	WORD $0x6e22df22 // fmul v2.4s, v25.4s, v2.4s
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ 96(RSP), F1
-	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
-	WORD $0x4e20d490 // fadd v16.4s, v4.4s, v0.4s
-	FMOVQ 2368(R26), F30
-	FMOVQ 2368(R26), F29
-	FMOVQ 496(R26), F28
-	FMOVQ 496(R26), F24
+	WORD $0x4e20d453 // fadd v19.4s, v2.4s, v0.4s
+	FMOVQ 496(R26), F30
 	FMOVQ 1904(R26), F31
 	MOVD $0, R25
 	CMP R24, R25
 	BGE done1
 inner2:
-	MOVD $79, R0
-	CMP R0, R25
-	CSEL LT, R25, R0, R0
-	MOVD $0, R1
-	CMP R1, R0
-	CSEL GT, R0, R1, R0
-	LSL $2, R0, R0
+	LSL $2, R25, R0
 	ADD R0, R23, R0
-	ADD $640, R0, R1
+	ADD $320, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	ADD $960, R0, R1
+	ADD $640, R0, R1
 	WORD $0x4d40c821 // ld1r {v1.4s}, [x1]
-	ADD $1280, R0, R1
+	ADD $960, R0, R1
 	WORD $0x4d40c822 // ld1r {v2.4s}, [x1]
-	ADD $1600, R0, R1
+	ADD $1280, R0, R1
 	WORD $0x4d40c823 // ld1r {v3.4s}, [x1]
-	ADD $1920, R0, R1
+	ADD $1600, R0, R1
 	WORD $0x4d40c824 // ld1r {v4.4s}, [x1]
-	ADD $2240, R0, R1
+	ADD $1920, R0, R1
 	WORD $0x4d40c825 // ld1r {v5.4s}, [x1]
-	ADD $2560, R0, R1
+	ADD $2240, R0, R1
 	WORD $0x4d40c826 // ld1r {v6.4s}, [x1]
-	ADD $2880, R0, R1
+	ADD $2560, R0, R1
 	WORD $0x4d40c827 // ld1r {v7.4s}, [x1]
-	ADD $3200, R0, R1
+	ADD $2880, R0, R1
 	WORD $0x4d40c828 // ld1r {v8.4s}, [x1]
-	ADD $3520, R0, R1
+	ADD $3200, R0, R1
 	WORD $0x4d40c829 // ld1r {v9.4s}, [x1]
-	WORD $0x4ea0d6e0 // fsub v0.4s, v23.4s, v0.4s
-	WORD $0x4ea1d6c1 // fsub v1.4s, v22.4s, v1.4s
-	WORD $0x4ea2d6a2 // fsub v2.4s, v21.4s, v2.4s
-	WORD $0x6e23df63 // fmul v3.4s, v27.4s, v3.4s
-	WORD $0x6e24df44 // fmul v4.4s, v26.4s, v4.4s
+	WORD $0x4ebad400 // fsub v0.4s, v0.4s, v26.4s
+	WORD $0x4eb9d421 // fsub v1.4s, v1.4s, v25.4s
+	WORD $0x4eb8d442 // fsub v2.4s, v2.4s, v24.4s
+	WORD $0x6e23dfa3 // fmul v3.4s, v29.4s, v3.4s
+	WORD $0x6e24df84 // fmul v4.4s, v28.4s, v4.4s
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	WORD $0x6e25df24 // fmul v4.4s, v25.4s, v5.4s
+	WORD $0x6e25df64 // fmul v4.4s, v27.4s, v5.4s
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	WORD $0x6e23fdc3 // fdiv v3.4s, v14.4s, v3.4s
-	WORD $0x6e20df64 // fmul v4.4s, v27.4s, v0.4s
-	WORD $0x6e21df45 // fmul v5.4s, v26.4s, v1.4s
+	WORD $0x6e23fe23 // fdiv v3.4s, v17.4s, v3.4s
+	WORD $0x6e20dfa4 // fmul v4.4s, v29.4s, v0.4s
+	WORD $0x6e21df85 // fmul v5.4s, v28.4s, v1.4s
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	WORD $0x6e22df25 // fmul v5.4s, v25.4s, v2.4s
+	WORD $0x6e22df65 // fmul v5.4s, v27.4s, v2.4s
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	WORD $0x4e24d684 // fadd v4.4s, v20.4s, v4.4s
+	WORD $0x4eb7d484 // fsub v4.4s, v4.4s, v23.4s
 	WORD $0x6e26dc00 // fmul v0.4s, v0.4s, v6.4s
 	WORD $0x4ea0f8c5 // fabs v5.4s, v6.4s
-	WORD $0x6e25de65 // fmul v5.4s, v19.4s, v5.4s
+	WORD $0x6e25dea5 // fmul v5.4s, v21.4s, v5.4s
 	WORD $0x4ea5d406 // fsub v6.4s, v0.4s, v5.4s
-	WORD $0x4e2fc4c6 // fmaxnm v6.4s, v6.4s, v15.4s
+	WORD $0x4e32c4c6 // fmaxnm v6.4s, v6.4s, v18.4s
 	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
 	WORD $0x6ea0e525 // fcmgt v5.4s, v9.4s, v0.4s
 	WORD $0x6e691c05 // bsl v5.16b, v0.16b, v9.16b
 	WORD $0x6e27dc20 // fmul v0.4s, v1.4s, v7.4s
 	WORD $0x4ea0f8e1 // fabs v1.4s, v7.4s
-	WORD $0x6e21de41 // fmul v1.4s, v18.4s, v1.4s
+	WORD $0x6e21de81 // fmul v1.4s, v20.4s, v1.4s
 	WORD $0x4ea1d407 // fsub v7.4s, v0.4s, v1.4s
 	WORD $0x6ea6e4e9 // fcmgt v9.4s, v7.4s, v6.4s
 	WORD $0x6e661ce9 // bsl v9.16b, v7.16b, v6.16b
@@ -11643,7 +11541,7 @@ inner2:
 	WORD $0x6e651c01 // bsl v1.16b, v0.16b, v5.16b
 	WORD $0x6e28dc40 // fmul v0.4s, v2.4s, v8.4s
 	WORD $0x4ea0f902 // fabs v2.4s, v8.4s
-	WORD $0x6e22de22 // fmul v2.4s, v17.4s, v2.4s
+	WORD $0x6e22de62 // fmul v2.4s, v19.4s, v2.4s
 	WORD $0x4ea2d405 // fsub v5.4s, v0.4s, v2.4s
 	WORD $0x6ea9e4a6 // fcmgt v6.4s, v5.4s, v9.4s
 	WORD $0x6e691ca6 // bsl v6.16b, v5.16b, v9.16b
@@ -11652,7 +11550,7 @@ inner2:
 	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
 	WORD $0x6e23dc80 // fmul v0.4s, v4.4s, v3.4s
 	WORD $0x4ea0f861 // fabs v1.4s, v3.4s
-	WORD $0x6e21de01 // fmul v1.4s, v16.4s, v1.4s
+	WORD $0x6e21dec1 // fmul v1.4s, v22.4s, v1.4s
 	WORD $0x4ea1d403 // fsub v3.4s, v0.4s, v1.4s
 	WORD $0x6ea6e464 // fcmgt v4.4s, v3.4s, v6.4s
 	WORD $0x6e661c64 // bsl v4.16b, v3.16b, v6.16b
@@ -11661,47 +11559,46 @@ inner2:
 	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
 	WORD $0x6e24e420 // fcmge v0.4s, v1.4s, v4.4s
 	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
-	ADD $320, R0, R0
-	WORD $0x4d40c802 // ld1r {v2.4s}, [x0]
-	WORD $0x4ebe6c23 // smin v3.4s, v1.4s, v30.4s
-	WORD $0x4ebd6c45 // smin v5.4s, v2.4s, v29.4s
-	WORD $0x4ebc6421 // smax v1.4s, v1.4s, v28.4s
-	WORD $0x6ea4e7e6 // fcmgt v6.4s, v31.4s, v4.4s
-	WORD $0x6e7f1c86 // bsl v6.16b, v4.16b, v31.16b
-	WORD $0x6ea01c7e // bit v30.16b, v3.16b, v0.16b
-	WORD $0x6ea01cbd // bit v29.16b, v5.16b, v0.16b
-	WORD $0x6ea01c3c // bit v28.16b, v1.16b, v0.16b
-	WORD $0x6ea01c58 // bit v24.16b, v2.16b, v0.16b
-	WORD $0x6ea01cdf // bit v31.16b, v6.16b, v0.16b
+	WORD $0x6e3e6c21 // umin v1.16b, v1.16b, v30.16b
+	WORD $0x6ea4e7e2 // fcmgt v2.4s, v31.4s, v4.4s
+	WORD $0x6e7f1c82 // bsl v2.16b, v4.16b, v31.16b
+	WORD $0x6ea01c3e // bit v30.16b, v1.16b, v0.16b
+	WORD $0x6ea01c5f // bit v31.16b, v2.16b, v0.16b
 	ADD $1, R25, R25
 	CMP R24, R25
 	BLT inner2
 done1:
 	FMOVQ 704(R26), F0
-	WORD $0x6e37e400 // fcmge v0.4s, v0.4s, v23.4s
-	WORD $0x6e6d1f80 // bsl v0.16b, v28.16b, v13.16b
-	WORD $0x4eab8400 // add v0.4s, v0.4s, v11.4s
-	WORD $0x4eab8701 // add v1.4s, v24.4s, v11.4s
-	WORD $0x3cb66a9e // str q30, [x20, x22]
-	ADD R22<<0, R20, R0
-	FMOVQ F29, 128(R0)
-	FMOVQ F0, 256(R0)
-	FMOVQ F1, 384(R0)
-	FMOVQ 80(RSP), F0
+	WORD $0x6e3ae400 // fcmge v0.4s, v0.4s, v26.4s
+	WORD $0x6e6f1fc0 // bsl v0.16b, v30.16b, v15.16b
+	WORD $0x4e301c01 // and v1.16b, v0.16b, v16.16b
+	WORD $0x6f380402 // ushr v2.4s, v0.4s, #8
+	WORD $0x4e301c42 // and v2.16b, v2.16b, v16.16b
+	WORD $0x6f300403 // ushr v3.4s, v0.4s, #16
+	WORD $0x4e301c63 // and v3.16b, v3.16b, v16.16b
+	WORD $0x6ea385c3 // sub v3.4s, v14.4s, v3.4s
+	WORD $0x6f280400 // ushr v0.4s, v0.4s, #24
+	WORD $0x6ea085c0 // sub v0.4s, v14.4s, v0.4s
+	WORD $0x3cb66aa1 // str q1, [x21, x22]
+	ADD R22<<0, R21, R0
+	FMOVQ F2, 128(R0)
+	FMOVQ F3, 256(R0)
+	FMOVQ F0, 384(R0)
+	FMOVQ 128(RSP), F0
 	WORD $0x4e3fd400 // fadd v0.4s, v0.4s, v31.4s
-	FMOVQ 64(RSP), F1
+	FMOVQ 160(RSP), F1
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	FMOVQ 16(RSP), F2
+	FMOVQ 144(RSP), F2
 	WORD $0x4e21d441 // fadd v1.4s, v2.4s, v1.4s
-	FMOVQ 48(RSP), F2
+	FMOVQ 176(RSP), F2
 	WORD $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
-	FMOVQ 32(RSP), F2
+	FMOVQ 192(RSP), F2
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
 	WORD $0x6e20fc20 // fdiv v0.4s, v1.4s, v0.4s
 	FMOVQ 1168(R26), F1
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 512(R0)
-	FMOVQ F15, 640(R0)
+	FMOVQ F18, 640(R0)
 	ADD $16, R22, R22
 	CMP R19, R22
 	BLT loop4
@@ -11768,8 +11665,8 @@ done1:
 
 TEXT ·meansNEON(SB), 0, $0-88
 	MOVD $constants<>(SB), R26
-	FMOVQ 2448(R26), F30
-	FMOVQ 2432(R26), F21
+	FMOVQ 2432(R26), F30
+	FMOVQ 2416(R26), F21
 	MOVD out_base+0(FP), R21
 	MOVD redBlue_base+24(FP), R24
 	MOVD greenAlpha_base+48(FP), R23
@@ -11790,11 +11687,11 @@ TEXT ·meansNEON(SB), 0, $0-88
 	WORD $0x4ea1341a // cmgt v26.4s, v0.4s, v1.4s
 	FMOVQ 1104(R26), F1
 	WORD $0x4ea13419 // cmgt v25.4s, v0.4s, v1.4s
-	FMOVQ 2384(R26), F1
+	FMOVQ 2368(R26), F1
 	WORD $0x4ea13418 // cmgt v24.4s, v0.4s, v1.4s
-	FMOVQ 2400(R26), F1
+	FMOVQ 2384(R26), F1
 	WORD $0x4ea13417 // cmgt v23.4s, v0.4s, v1.4s
-	FMOVQ 2416(R26), F1
+	FMOVQ 2400(R26), F1
 	WORD $0x4ea13416 // cmgt v22.4s, v0.4s, v1.4s
 	CMP R22, R25
 	BGE done1
@@ -12098,7 +11995,7 @@ loop2:
 	WORD $0x4e0900a0 // tbl v0.16b, {v5.16b}, v9.16b
 	FMOVQ F0, 4608(R1)
 	WORD $0x4ea0f960 // fabs v0.4s, v11.4s
-	FMOVQ 2464(R26), F1
+	FMOVQ 2448(R26), F1
 	WORD $0x6ea0e420 // fcmgt v0.4s, v1.4s, v0.4s
 	WORD $0x4e631c00 // bic v0.16b, v0.16b, v3.16b
 	WORD $0x4eac84e1 // add v1.4s, v7.4s, v12.4s
@@ -12187,7 +12084,7 @@ loop2:
 	WORD $0x4ea864c6 // smax v6.4s, v6.4s, v8.4s
 	FMOVQ 16(RSP), F9
 	WORD $0x4ea96cc6 // smin v6.4s, v6.4s, v9.4s
-	FMOVQ 2416(R26), F10
+	FMOVQ 2400(R26), F10
 	WORD $0x4e6a1cc6 // bic v6.16b, v6.16b, v10.16b
 	WORD $0x4ea36c2a // smin v10.4s, v1.4s, v3.4s
 	WORD $0x4ea56d4a // smin v10.4s, v10.4s, v5.4s
@@ -12317,27 +12214,27 @@ loop2:
 	WORD $0x4eb5d4b5 // fsub v21.4s, v5.4s, v21.4s
 	FMOVQ 2144(R26), F24
 	WORD $0x6e38deb5 // fmul v21.4s, v21.4s, v24.4s
-	FMOVQ 2480(R26), F25
+	FMOVQ 2464(R26), F25
 	WORD $0x6e39dc7c // fmul v28.4s, v3.4s, v25.4s
 	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
 	FMOVQ 592(R26), F28
 	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
 	WORD $0x4ea0f87d // fabs v29.4s, v3.4s
 	FMOVQ F16, 288(RSP)
-	FMOVQ 2496(R26), F16
+	FMOVQ 2480(R26), F16
 	FMOVQ F17, 304(RSP)
 	WORD $0x6e30dfb1 // fmul v17.4s, v29.4s, v16.4s
-	FMOVQ 2512(R26), F26
+	FMOVQ 2496(R26), F26
 	WORD $0x4e3ad631 // fadd v17.4s, v17.4s, v26.4s
 	WORD $0x6e31de51 // fmul v17.4s, v18.4s, v17.4s
 	WORD $0x4e31d6b1 // fadd v17.4s, v21.4s, v17.4s
 	FMOVQ 2272(R26), F21
 	WORD $0x6ebde6bd // fcmgt v29.4s, v21.4s, v29.4s
-	FMOVQ 2528(R26), F7
+	FMOVQ 2512(R26), F7
 	WORD $0x6e27de52 // fmul v18.4s, v18.4s, v7.4s
 	WORD $0x4e231fa3 // and v3.16b, v29.16b, v3.16b
 	WORD $0x6e721e3d // bsl v29.16b, v17.16b, v18.16b
-	FMOVQ 2544(R26), F17
+	FMOVQ 2528(R26), F17
 	WORD $0x6e31dfb2 // fmul v18.4s, v29.4s, v17.4s
 	WORD $0x4ea1ba52 // fcvtzs v18.4s, v18.4s
 	FMOVQ 2160(R26), F29
@@ -12423,7 +12320,7 @@ loop2:
 	WORD $0x4ea39c84 // mul v4.4s, v4.4s, v3.4s
 	WORD $0x4ea86484 // smax v4.4s, v4.4s, v8.4s
 	WORD $0x4ea484a4 // add v4.4s, v5.4s, v4.4s
-	FMOVQ 2560(R26), F5
+	FMOVQ 2544(R26), F5
 	WORD $0x4ea434a4 // cmgt v4.4s, v5.4s, v4.4s
 	WORD $0x4e641ce4 // bic v4.16b, v7.16b, v4.16b
 	FMOVQ F18, 10240(R1)
@@ -12640,8 +12537,8 @@ done1:
 
 TEXT ·toneMapNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
-	FMOVQ 2576(R26), F30
-	FMOVQ 2592(R26), F29
+	FMOVQ 2560(R26), F30
+	FMOVQ 2576(R26), F29
 	FMOVQ 1424(R26), F28
 	MOVD c+0(FP), R24
 	MOVW gain+8(FP), R0
@@ -12690,8 +12587,8 @@ TEXT ·shadePlainNEON(SB), 0, $0-32
 	FMOVQ 832(R26), F26
 	FMOVQ 864(R26), F25
 	FMOVQ 400(R26), F16
-	FMOVQ 2576(R26), F12
-	FMOVQ 2592(R26), F11
+	FMOVQ 2560(R26), F12
+	FMOVQ 2576(R26), F11
 	FMOVQ 1424(R26), F10
 	FMOVQ 752(R26), F9
 	FMOVQ 2304(R26), F8
@@ -12830,7 +12727,7 @@ TEXT ·shadeTexturedNEON(SB), 0, $216-40
 	FMOVQ 832(R26), F23
 	FMOVQ 864(R26), F22
 	FMOVQ 400(R26), F21
-	FMOVQ 2576(R26), F9
+	FMOVQ 2560(R26), F9
 	FMOVQ 464(R26), F8
 	MOVD b+0(FP), R22
 	MOVD l+8(FP), R24
@@ -12860,22 +12757,22 @@ TEXT ·shadeTexturedNEON(SB), 0, $216-40
 	WORD $0x4e21d8e0 // scvtf v0.4s, v7.4s
 	FMOVQ 592(R26), F3
 	WORD $0x6e20fc60 // fdiv v0.4s, v3.4s, v0.4s
-	FMOVQ 2608(R26), F4
+	FMOVQ 2592(R26), F4
 	WORD $0x6e20dc85 // fmul v5.4s, v4.4s, v0.4s
 	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
 	FMOVQ F5, 80(RSP)
-	FMOVQ 2624(R26), F5
+	FMOVQ 2608(R26), F5
 	WORD $0x6e20dca6 // fmul v6.4s, v5.4s, v0.4s
 	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
 	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
 	FMOVQ F6, 96(RSP)
-	FMOVQ 2640(R26), F6
+	FMOVQ 2624(R26), F6
 	WORD $0x6e20dcca // fmul v10.4s, v6.4s, v0.4s
 	WORD $0x6e20dd4a // fmul v10.4s, v10.4s, v0.4s
 	WORD $0x6e20dd4a // fmul v10.4s, v10.4s, v0.4s
 	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
 	FMOVQ F10, 112(RSP)
-	FMOVQ 2656(R26), F10
+	FMOVQ 2640(R26), F10
 	WORD $0x6e20dd4b // fmul v11.4s, v10.4s, v0.4s
 	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
 	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
@@ -12973,7 +12870,7 @@ skip3:
 	WORD $0x6e691fa1 // bsl v1.16b, v29.16b, v9.16b
 	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
 	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
-	FMOVQ 2592(R26), F0
+	FMOVQ 2576(R26), F0
 	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
 	FMOVQ 1424(R26), F1
 	WORD $0x4ea1d401 // fsub v1.4s, v0.4s, v1.4s
@@ -13366,7 +13263,7 @@ TEXT ·alphaTestNEON(SB), 0, $0-32
 	MOVD $0, R25
 	MOVD 2560(R0), R24
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	FMOVQ 2672(R26), F1
+	FMOVQ 2656(R26), F1
 	WORD $0x4ea1d41f // fsub v31.4s, v0.4s, v1.4s
 	CMP R23, R25
 	BGE done1
@@ -13734,16 +13631,16 @@ done1:
 TEXT ·shadowDepthsNEON(SB), 0, $0-64
 	MOVD $constants<>(SB), R26
 	FMOVQ 704(R26), F31
-	FMOVQ 2704(R26), F30
+	FMOVQ 2688(R26), F30
 	FMOVQ 592(R26), F29
-	FMOVQ 2688(R26), F26
-	FMOVQ 2720(R26), F25
+	FMOVQ 2672(R26), F26
+	FMOVQ 2704(R26), F25
 	FMOVQ 384(R26), F24
-	FMOVQ 2800(R26), F23
-	FMOVQ 2784(R26), F22
-	FMOVQ 2768(R26), F21
-	FMOVQ 2752(R26), F20
-	FMOVQ 2736(R26), F19
+	FMOVQ 2784(R26), F23
+	FMOVQ 2768(R26), F22
+	FMOVQ 2752(R26), F21
+	FMOVQ 2736(R26), F20
+	FMOVQ 2720(R26), F19
 	MOVD depths_base+0(FP), R23
 	MOVD from_base+24(FP), R22
 	MOVD s+48(FP), R0
@@ -13768,13 +13665,13 @@ loop2:
 	WORD $0x6f290421 // ushr v1.4s, v1.4s, #23
 	WORD $0x6eb88421 // sub v1.4s, v1.4s, v24.4s
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	FMOVQ 2784(R26), F3
+	FMOVQ 2768(R26), F3
 	WORD $0x4e37cc43 // fmla v3.4s, v2.4s, v23.4s
-	FMOVQ 2768(R26), F4
+	FMOVQ 2752(R26), F4
 	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
-	FMOVQ 2752(R26), F3
+	FMOVQ 2736(R26), F3
 	WORD $0x4e24cc43 // fmla v3.4s, v2.4s, v4.4s
-	FMOVQ 2736(R26), F4
+	FMOVQ 2720(R26), F4
 	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
 	WORD $0x4e24cc41 // fmla v1.4s, v2.4s, v4.4s
 	WORD $0x4e3bcc20 // fmla v0.4s, v1.4s, v27.4s
@@ -13804,7 +13701,7 @@ TEXT ·spreadBlockersNEON(SB), 0, $0-48
 	MOVD 168(R0), R15
 	MOVD 192(R0), R14
 	MOVD 0(R0), R13
-	FMOVQ 2816(R26), F0
+	FMOVQ 2800(R26), F0
 	WORD $0x6e3fdc1e // fmul v30.4s, v0.4s, v31.4s
 	CMP R24, R25
 	BGE done1
@@ -13848,7 +13745,7 @@ TEXT ·findPenumbraeNEON(SB), 0, $664-52
 	FMOVQ 592(R26), F31
 	FMOVQ 400(R26), F30
 	FMOVQ 1088(R26), F20
-	FMOVQ 2704(R26), F19
+	FMOVQ 2688(R26), F19
 	MOVD out+0(FP), R20
 	MOVD at+8(FP), R22
 	MOVD v+16(FP), R0
@@ -14145,10 +14042,10 @@ loop2:
 	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
 	FMOVQ 464(RSP), F2
 	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
-	FMOVQ 2688(R26), F3
+	FMOVQ 2672(R26), F3
 	WORD $0x4e23c421 // fmaxnm v1.4s, v1.4s, v3.4s
 	WORD $0x4eb3c421 // fminnm v1.4s, v1.4s, v19.4s
-	FMOVQ 2720(R26), F3
+	FMOVQ 2704(R26), F3
 	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
 	WORD $0x4ebf1c63 // orr v3.16b, v3.16b, v31.16b
 	WORD $0x4ebfd463 // fsub v3.4s, v3.4s, v31.4s
@@ -14156,14 +14053,14 @@ loop2:
 	FMOVQ 384(R26), F5
 	WORD $0x6ea58421 // sub v1.4s, v1.4s, v5.4s
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	FMOVQ 2800(R26), F5
-	FMOVQ 2784(R26), F6
+	FMOVQ 2784(R26), F5
+	FMOVQ 2768(R26), F6
 	WORD $0x4e25cc66 // fmla v6.4s, v3.4s, v5.4s
-	FMOVQ 2768(R26), F5
+	FMOVQ 2752(R26), F5
 	WORD $0x4e26cc65 // fmla v5.4s, v3.4s, v6.4s
-	FMOVQ 2752(R26), F6
+	FMOVQ 2736(R26), F6
 	WORD $0x4e25cc66 // fmla v6.4s, v3.4s, v5.4s
-	FMOVQ 2736(R26), F5
+	FMOVQ 2720(R26), F5
 	WORD $0x4e26cc65 // fmla v5.4s, v3.4s, v6.4s
 	WORD $0x4e25cc61 // fmla v1.4s, v3.4s, v5.4s
 	FMOVQ 480(RSP), F3
@@ -14257,7 +14154,7 @@ loop2:
 	WORD $0x4e0c0021 // tbl v1.16b, {v1.16b}, v12.16b
 	FMOVQ F1, 6144(R0)
 	FMOVQ 640(RSP), F1
-	FMOVQ 2576(R26), F4
+	FMOVQ 2560(R26), F4
 	WORD $0x4e21cc44 // fmla v4.4s, v2.4s, v1.4s
 	WORD $0x6ea4e6a1 // fcmgt v1.4s, v21.4s, v4.4s
 	WORD $0x6e751c81 // bsl v1.16b, v4.16b, v21.16b
@@ -14307,8 +14204,8 @@ TEXT ·filterShadowsNEON(SB), 0, $0-40
 	FMOVQ 1392(R26), F15
 	FMOVQ 624(R26), F14
 	FMOVQ 592(R26), F13
-	FMOVQ 2832(R26), F12
-	FMOVQ 2848(R26), F11
+	FMOVQ 2816(R26), F12
+	FMOVQ 2832(R26), F11
 	FMOVQ 528(R26), F10
 	MOVD p+0(FP), R22
 	MOVD m+8(FP), R0
@@ -14427,10 +14324,10 @@ TEXT ·cullSliversNEON(SB), 0, $24-40
 	FMOVQ 464(R26), F18
 	FMOVQ 448(R26), F16
 	FMOVQ 1312(R26), F15
-	FMOVQ 2880(R26), F14
-	FMOVQ 2864(R26), F13
+	FMOVQ 2864(R26), F14
+	FMOVQ 2848(R26), F13
 	FMOVQ 608(R26), F12
-	FMOVQ 2464(R26), F11
+	FMOVQ 2448(R26), F11
 	FMOVQ 0(R26), F10
 	FMOVQ 320(R26), F9
 	MOVD out+0(FP), R19
@@ -14632,10 +14529,10 @@ TEXT ·cullSmallNEON(SB), 0, $0-64
 	FMOVQ 400(R26), F23
 	FMOVQ 320(R26), F22
 	FMOVQ 0(R26), F21
-	FMOVQ 2432(R26), F20
+	FMOVQ 2416(R26), F20
 	FMOVQ 2112(R26), F19
-	FMOVQ 2912(R26), F18
-	FMOVQ 2928(R26), F17
+	FMOVQ 2896(R26), F18
+	FMOVQ 2912(R26), F17
 	MOVD count+48(FP), R0
 	CMP $65, R0
 	BGE more2
@@ -14691,7 +14588,7 @@ TEXT ·cullSmallNEON(SB), 0, $0-64
 	WORD $0x4e6084a5 // add v5.8h, v5.8h, v0.8h
 	WORD $0x2e212863 // sqxtun v3.8b, v3.8h
 	WORD $0x6e2128a3 // sqxtun2 v3.16b, v5.8h
-	FMOVQ 2896(R26), F5
+	FMOVQ 2880(R26), F5
 	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
 	FMOVQ 1024(R1), F6
 	WORD $0x4ea484c6 // add v6.4s, v6.4s, v4.4s
@@ -15321,7 +15218,7 @@ more2:
 	WORD $0x4e6084a5 // add v5.8h, v5.8h, v0.8h
 	WORD $0x2e212863 // sqxtun v3.8b, v3.8h
 	WORD $0x6e2128a3 // sqxtun2 v3.16b, v5.8h
-	FMOVQ 2896(R26), F5
+	FMOVQ 2880(R26), F5
 	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
 	FMOVQ 1024(R1), F6
 	WORD $0x4ea484c6 // add v6.4s, v6.4s, v4.4s
@@ -16134,7 +16031,7 @@ more17:
 	WORD $0x4e6084a5 // add v5.8h, v5.8h, v0.8h
 	WORD $0x2e212863 // sqxtun v3.8b, v3.8h
 	WORD $0x6e2128a3 // sqxtun2 v3.16b, v5.8h
-	FMOVQ 2896(R26), F5
+	FMOVQ 2880(R26), F5
 	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
 	FMOVQ 1024(R1), F6
 	WORD $0x4ea484c6 // add v6.4s, v6.4s, v4.4s
@@ -17199,7 +17096,7 @@ triangles1:
 
 TEXT ·sortKeysNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
-	FMOVQ 2944(R26), F31
+	FMOVQ 2928(R26), F31
 	FMOVQ 0(R26), F29
 	FMOVQ 320(R26), F28
 	MOVD keys+0(FP), R21
@@ -17626,7 +17523,7 @@ loop2:
 	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
 	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
 	WORD $0x6e26dda6 // fmul v6.4s, v13.4s, v6.4s
-	FMOVQ 2960(R26), F13
+	FMOVQ 2944(R26), F13
 	WORD $0x6eade4cf // fcmgt v15.4s, v6.4s, v13.4s
 	WORD $0x6e661daf // bsl v15.16b, v13.16b, v6.16b
 	FMOVQ 304(RSP), F6
@@ -17656,7 +17553,7 @@ loop2:
 	WORD $0x6e20dd80 // fmul v0.4s, v12.4s, v0.4s
 	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
 	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
-	FMOVQ 2976(R26), F1
+	FMOVQ 2960(R26), F1
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	WORD $0x6e2ddd81 // fmul v1.4s, v12.4s, v13.4s
 	WORD $0x4eabcc01 // fmls v1.4s, v0.4s, v11.4s
@@ -17883,11 +17780,11 @@ TEXT ·addHarmonicsNEON(SB), 0, $40-136
 	FMOVQ 592(R26), F31
 	FMOVQ 400(R26), F30
 	FMOVQ 624(R26), F29
-	FMOVQ 2992(R26), F27
-	FMOVQ 3008(R26), F26
-	FMOVQ 3056(R26), F25
-	FMOVQ 3104(R26), F24
-	FMOVQ 3136(R26), F23
+	FMOVQ 2976(R26), F27
+	FMOVQ 2992(R26), F26
+	FMOVQ 3040(R26), F25
+	FMOVQ 3088(R26), F24
+	FMOVQ 3120(R26), F23
 	FMOVQ 656(R26), F22
 	MOVD out+0(FP), R23
 	MOVD xs_base+8(FP), R22
@@ -17985,29 +17882,29 @@ loop2:
 	WORD $0x6e20dc04 // fmul v4.4s, v0.4s, v0.4s
 	WORD $0x6e21dc25 // fmul v5.4s, v1.4s, v1.4s
 	WORD $0x6e20df46 // fmul v6.4s, v26.4s, v0.4s
-	FMOVQ 3024(R26), F7
+	FMOVQ 3008(R26), F7
 	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
 	WORD $0x6e23df48 // fmul v8.4s, v26.4s, v3.4s
-	FMOVQ 3040(R26), F9
+	FMOVQ 3024(R26), F9
 	WORD $0x6e23dd29 // fmul v9.4s, v9.4s, v3.4s
 	WORD $0x6e20dd29 // fmul v9.4s, v9.4s, v0.4s
 	WORD $0x6e20df2a // fmul v10.4s, v25.4s, v0.4s
 	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
 	WORD $0x6ea0fbeb // fneg v11.4s, v31.4s
 	WORD $0x4e25cfab // fmla v11.4s, v29.4s, v5.4s
-	FMOVQ 3072(R26), F12
+	FMOVQ 3056(R26), F12
 	WORD $0x6e2bdd8b // fmul v11.4s, v12.4s, v11.4s
 	WORD $0x6e23df2c // fmul v12.4s, v25.4s, v3.4s
 	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
 	VMOV V2.B16, V13.B16
 	WORD $0x4ea0cc0d // fmls v13.4s, v0.4s, v0.4s
-	FMOVQ 3088(R26), F14
+	FMOVQ 3072(R26), F14
 	WORD $0x6e2dddce // fmul v14.4s, v14.4s, v13.4s
 	WORD $0x6e20df0f // fmul v15.4s, v24.4s, v0.4s
 	WORD $0x6e22dfb0 // fmul v16.4s, v29.4s, v2.4s
 	WORD $0x4ea0cc10 // fmls v16.4s, v0.4s, v0.4s
 	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
-	FMOVQ 3120(R26), F16
+	FMOVQ 3104(R26), F16
 	WORD $0x6e23de10 // fmul v16.4s, v16.4s, v3.4s
 	WORD $0x6e20de10 // fmul v16.4s, v16.4s, v0.4s
 	WORD $0x6e21de10 // fmul v16.4s, v16.4s, v1.4s
@@ -18015,14 +17912,14 @@ loop2:
 	WORD $0x6ea0fbf1 // fneg v17.4s, v31.4s
 	WORD $0x4e25ced1 // fmla v17.4s, v22.4s, v5.4s
 	WORD $0x6e31dc00 // fmul v0.4s, v0.4s, v17.4s
-	FMOVQ 3152(R26), F18
+	FMOVQ 3136(R26), F18
 	WORD $0x6e21de52 // fmul v18.4s, v18.4s, v1.4s
 	WORD $0x6ea0fbb3 // fneg v19.4s, v29.4s
 	WORD $0x4e25ced3 // fmla v19.4s, v22.4s, v5.4s
 	WORD $0x6e33de45 // fmul v5.4s, v18.4s, v19.4s
 	WORD $0x6e23def2 // fmul v18.4s, v23.4s, v3.4s
 	WORD $0x6e31de51 // fmul v17.4s, v18.4s, v17.4s
-	FMOVQ 3168(R26), F18
+	FMOVQ 3152(R26), F18
 	WORD $0x6e21de41 // fmul v1.4s, v18.4s, v1.4s
 	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
 	WORD $0x6e23df03 // fmul v3.4s, v24.4s, v3.4s
@@ -18307,10 +18204,10 @@ TEXT ·blendSplatsNEON(SB), 0, $0-76
 	MOVD $constants<>(SB), R26
 	FMOVQ 400(R26), F21
 	FMOVQ 592(R26), F20
-	FMOVQ 3232(R26), F19
-	FMOVQ 3216(R26), F18
-	FMOVQ 3200(R26), F17
-	FMOVQ 3184(R26), F16
+	FMOVQ 3216(R26), F19
+	FMOVQ 3200(R26), F18
+	FMOVQ 3184(R26), F17
+	FMOVQ 3168(R26), F16
 	FMOVQ 768(R26), F15
 	FMOVQ 0(R26), F10
 	MOVD cell+0(FP), R17
@@ -18389,11 +18286,11 @@ inner2:
 	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
 	ADD $20, R0, R1
 	WORD $0x4d40c823 // ld1r {v3.4s}, [x1]
-	FMOVQ 3216(R26), F4
+	FMOVQ 3200(R26), F4
 	WORD $0x4e33cc04 // fmla v4.4s, v0.4s, v19.4s
-	FMOVQ 3200(R26), F5
+	FMOVQ 3184(R26), F5
 	WORD $0x4e24cc05 // fmla v5.4s, v0.4s, v4.4s
-	FMOVQ 3184(R26), F4
+	FMOVQ 3168(R26), F4
 	WORD $0x4e25cc04 // fmla v4.4s, v0.4s, v5.4s
 	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
 	WORD $0x6e20dc60 // fmul v0.4s, v3.4s, v0.4s
@@ -18533,13 +18430,13 @@ TEXT ·textureTapsNEON(SB), 0, $0-56
 	MOVD $constants<>(SB), R26
 	FMOVQ 400(R26), F19
 	FMOVQ 416(R26), F18
-	FMOVQ 3248(R26), F17
+	FMOVQ 3232(R26), F17
 	FMOVQ 384(R26), F16
 	FMOVQ 592(R26), F10
 	FMOVQ 768(R26), F9
 	FMOVQ 1664(R26), F8
 	FMOVQ 2176(R26), F7
-	FMOVQ 2848(R26), F6
+	FMOVQ 2832(R26), F6
 	MOVD out+0(FP), R22
 	MOVD uv+8(FP), R21
 	MOVD q+16(FP), R20
@@ -18552,7 +18449,7 @@ TEXT ·textureTapsNEON(SB), 0, $0-56
 	MOVD $0, R25
 	ADD $72, R24, R0
 	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
-	FMOVQ 2832(R26), F1
+	FMOVQ 2816(R26), F1
 	WORD $0x4e211c0e // and v14.16b, v0.16b, v1.16b
 	ADD $64, R24, R0
 	WORD $0x4d40c80d // ld1r {v13.4s}, [x0]
@@ -18612,14 +18509,14 @@ skip4:
 	WORD $0x4ea2d742 // fsub v2.4s, v26.4s, v2.4s
 	WORD $0x4f275423 // shl v3.4s, v1.4s, #7
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	FMOVQ 3248(R26), F4
+	FMOVQ 3232(R26), F4
 	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
 	WORD $0x4ea1b882 // fcvtzs v2.4s, v4.4s
 	WORD $0x4e219b23 // frintm v3.4s, v25.4s
 	WORD $0x4ea3d723 // fsub v3.4s, v25.4s, v3.4s
 	WORD $0x4f275400 // shl v0.4s, v0.4s, #7
 	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	FMOVQ 3248(R26), F4
+	FMOVQ 3232(R26), F4
 	WORD $0x4e20cc64 // fmla v4.4s, v3.4s, v0.4s
 	WORD $0x4ea1b880 // fcvtzs v0.4s, v4.4s
 	WORD $0x4ea78421 // add v1.4s, v1.4s, v7.4s
@@ -18773,7 +18670,7 @@ TEXT ·filterNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
 	FMOVQ 3280(R26), F31
 	FMOVQ 3312(R26), F30
-	FMOVQ 2368(R26), F29
+	FMOVQ 3248(R26), F29
 	FMOVQ 3264(R26), F28
 	FMOVQ 3296(R26), F27
 	FMOVQ 3328(R26), F26
@@ -18974,7 +18871,7 @@ done1:
 
 TEXT ·placeWireVerticesNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
-	FMOVQ 2432(R26), F26
+	FMOVQ 2416(R26), F26
 	FMOVQ 416(R26), F25
 	FMOVQ 2176(R26), F24
 	FMOVQ 1104(R26), F23
@@ -19329,7 +19226,7 @@ TEXT ·wireReliefNEON(SB), 0, $0-160
 	FMOVQ 768(R26), F28
 	FMOVQ 1280(R26), F27
 	FMOVQ 880(R26), F26
-	FMOVQ 2688(R26), F20
+	FMOVQ 2672(R26), F20
 	FMOVQ 640(R26), F19
 	FMOVQ 1088(R26), F18
 	FMOVQ 3408(R26), F17
@@ -19372,7 +19269,7 @@ loop2:
 	WORD $0x6e601ce5 // bsl v5.16b, v7.16b, v0.16b
 	VMOV V23.B16, V6.B16
 	WORD $0x4e25cf06 // fmla v6.4s, v24.4s, v5.4s
-	FMOVQ 2688(R26), F5
+	FMOVQ 2672(R26), F5
 	WORD $0x4e26cf25 // fmla v5.4s, v25.4s, v6.4s
 	WORD $0x6e36dca6 // fmul v6.4s, v5.4s, v22.4s
 	WORD $0x6e26ffa6 // fdiv v6.4s, v29.4s, v6.4s
@@ -19859,118 +19756,118 @@ DATA constants<>+2336(SB)/8, $0x0000004000000040
 DATA constants<>+2344(SB)/8, $0x0000004000000040
 DATA constants<>+2352(SB)/8, $0x3f7fffbd3f7fffbd
 DATA constants<>+2360(SB)/8, $0x3f7fffbd3f7fffbd
-DATA constants<>+2368(SB)/8, $0x0000008000000080
-DATA constants<>+2376(SB)/8, $0x0000008000000080
-DATA constants<>+2384(SB)/8, $0x0000000500000005
-DATA constants<>+2392(SB)/8, $0x0000000500000005
-DATA constants<>+2400(SB)/8, $0x0000000600000006
-DATA constants<>+2408(SB)/8, $0x0000000600000006
-DATA constants<>+2416(SB)/8, $0x0000000700000007
-DATA constants<>+2424(SB)/8, $0x0000000700000007
-DATA constants<>+2432(SB)/8, $0x0000ffff0000ffff
-DATA constants<>+2440(SB)/8, $0x0000ffff0000ffff
-DATA constants<>+2448(SB)/8, $0x0040000000400000
-DATA constants<>+2456(SB)/8, $0x0040000000400000
-DATA constants<>+2464(SB)/8, $0x4840000048400000
-DATA constants<>+2472(SB)/8, $0x4840000048400000
-DATA constants<>+2480(SB)/8, $0x4060000040600000
-DATA constants<>+2488(SB)/8, $0x4060000040600000
-DATA constants<>+2496(SB)/8, $0x4060a3d74060a3d7
-DATA constants<>+2504(SB)/8, $0x4060a3d74060a3d7
-DATA constants<>+2512(SB)/8, $0x3c75c28f3c75c28f
-DATA constants<>+2520(SB)/8, $0x3c75c28f3c75c28f
-DATA constants<>+2528(SB)/8, $0x4300000043000000
-DATA constants<>+2536(SB)/8, $0x4300000043000000
-DATA constants<>+2544(SB)/8, $0x4580000045800000
-DATA constants<>+2552(SB)/8, $0x4580000045800000
-DATA constants<>+2560(SB)/8, $0x0000100000001000
-DATA constants<>+2568(SB)/8, $0x0000100000001000
-DATA constants<>+2576(SB)/8, $0x3f4ccccd3f4ccccd
-DATA constants<>+2584(SB)/8, $0x3f4ccccd3f4ccccd
-DATA constants<>+2592(SB)/8, $0xbf19999abf19999a
-DATA constants<>+2600(SB)/8, $0xbf19999abf19999a
-DATA constants<>+2608(SB)/8, $0x3d76b2353d76b235
-DATA constants<>+2616(SB)/8, $0x3d76b2353d76b235
-DATA constants<>+2624(SB)/8, $0x3eb1f6193eb1f619
-DATA constants<>+2632(SB)/8, $0x3eb1f6193eb1f619
-DATA constants<>+2640(SB)/8, $0x3f7352c03f7352c0
-DATA constants<>+2648(SB)/8, $0x3f7352c03f7352c0
-DATA constants<>+2656(SB)/8, $0x3eba71a13eba71a1
-DATA constants<>+2664(SB)/8, $0x3eba71a13eba71a1
-DATA constants<>+2672(SB)/8, $0x38d1b71738d1b717
-DATA constants<>+2680(SB)/8, $0x38d1b71738d1b717
-DATA constants<>+2688(SB)/8, $0x0da242600da24260
-DATA constants<>+2696(SB)/8, $0x0da242600da24260
-DATA constants<>+2704(SB)/8, $0x7149f2ca7149f2ca
-DATA constants<>+2712(SB)/8, $0x7149f2ca7149f2ca
-DATA constants<>+2720(SB)/8, $0x007fffff007fffff
-DATA constants<>+2728(SB)/8, $0x007fffff007fffff
-DATA constants<>+2736(SB)/8, $0x3fb892543fb89254
-DATA constants<>+2744(SB)/8, $0x3fb892543fb89254
-DATA constants<>+2752(SB)/8, $0xbf35ac77bf35ac77
-DATA constants<>+2760(SB)/8, $0xbf35ac77bf35ac77
-DATA constants<>+2768(SB)/8, $0x3ed5cf1e3ed5cf1e
-DATA constants<>+2776(SB)/8, $0x3ed5cf1e3ed5cf1e
-DATA constants<>+2784(SB)/8, $0xbe48faeabe48faea
-DATA constants<>+2792(SB)/8, $0xbe48faeabe48faea
-DATA constants<>+2800(SB)/8, $0x3d3dfe963d3dfe96
-DATA constants<>+2808(SB)/8, $0x3d3dfe963d3dfe96
-DATA constants<>+2816(SB)/8, $0x3ed3f7cf3ed3f7cf
-DATA constants<>+2824(SB)/8, $0x3ed3f7cf3ed3f7cf
-DATA constants<>+2832(SB)/8, $0x0000000f0000000f
-DATA constants<>+2840(SB)/8, $0x0000000f0000000f
-DATA constants<>+2848(SB)/8, $0x0404040404040404
-DATA constants<>+2856(SB)/8, $0x0404040404040404
-DATA constants<>+2864(SB)/8, $0x3b0000003b000000
-DATA constants<>+2872(SB)/8, $0x3b0000003b000000
-DATA constants<>+2880(SB)/8, $0x3180000031800000
-DATA constants<>+2888(SB)/8, $0x3180000031800000
-DATA constants<>+2896(SB)/8, $0x0f0f0f0f0f0f0f0f
-DATA constants<>+2904(SB)/8, $0x0f0f0f0f0f0f0f0f
-DATA constants<>+2912(SB)/8, $0x00000f0f00000f0f
-DATA constants<>+2920(SB)/8, $0x00000f0f00000f0f
-DATA constants<>+2928(SB)/8, $0x0000f0f00000f0f0
-DATA constants<>+2936(SB)/8, $0x0000f0f00000f0f0
-DATA constants<>+2944(SB)/8, $0x0000001f0000001f
-DATA constants<>+2952(SB)/8, $0x0000001f0000001f
-DATA constants<>+2960(SB)/8, $0x3f7d70a43f7d70a4
-DATA constants<>+2968(SB)/8, $0x3f7d70a43f7d70a4
-DATA constants<>+2976(SB)/8, $0x4110000041100000
-DATA constants<>+2984(SB)/8, $0x4110000041100000
-DATA constants<>+2992(SB)/8, $0x3e906eba3e906eba
-DATA constants<>+3000(SB)/8, $0x3e906eba3e906eba
-DATA constants<>+3008(SB)/8, $0xbefa2a1cbefa2a1c
-DATA constants<>+3016(SB)/8, $0xbefa2a1cbefa2a1c
-DATA constants<>+3024(SB)/8, $0x3efa2a1c3efa2a1c
-DATA constants<>+3032(SB)/8, $0x3efa2a1c3efa2a1c
-DATA constants<>+3040(SB)/8, $0x3f8bd8a03f8bd8a0
-DATA constants<>+3048(SB)/8, $0x3f8bd8a03f8bd8a0
-DATA constants<>+3056(SB)/8, $0xbf8bd8a0bf8bd8a0
-DATA constants<>+3064(SB)/8, $0xbf8bd8a0bf8bd8a0
-DATA constants<>+3072(SB)/8, $0x3ea17b013ea17b01
-DATA constants<>+3080(SB)/8, $0x3ea17b013ea17b01
-DATA constants<>+3088(SB)/8, $0x3f0bd8a13f0bd8a1
-DATA constants<>+3096(SB)/8, $0x3f0bd8a13f0bd8a1
-DATA constants<>+3104(SB)/8, $0xbf170d19bf170d19
-DATA constants<>+3112(SB)/8, $0xbf170d19bf170d19
-DATA constants<>+3120(SB)/8, $0x4038ffc74038ffc7
-DATA constants<>+3128(SB)/8, $0x4038ffc74038ffc7
-DATA constants<>+3136(SB)/8, $0xbeea01e8beea01e8
-DATA constants<>+3144(SB)/8, $0xbeea01e8beea01e8
-DATA constants<>+3152(SB)/8, $0x3ebf10f83ebf10f8
-DATA constants<>+3160(SB)/8, $0x3ebf10f83ebf10f8
-DATA constants<>+3168(SB)/8, $0x3fb8ffc73fb8ffc7
-DATA constants<>+3176(SB)/8, $0x3fb8ffc73fb8ffc7
-DATA constants<>+3184(SB)/8, $0x3d4100e73d4100e7
-DATA constants<>+3192(SB)/8, $0x3d4100e73d4100e7
-DATA constants<>+3200(SB)/8, $0x3f3f52fc3f3f52fc
-DATA constants<>+3208(SB)/8, $0x3f3f52fc3f3f52fc
-DATA constants<>+3216(SB)/8, $0xbff162e1bff162e1
-DATA constants<>+3224(SB)/8, $0xbff162e1bff162e1
-DATA constants<>+3232(SB)/8, $0x4005d8ae4005d8ae
-DATA constants<>+3240(SB)/8, $0x4005d8ae4005d8ae
-DATA constants<>+3248(SB)/8, $0x4281000042810000
-DATA constants<>+3256(SB)/8, $0x4281000042810000
+DATA constants<>+2368(SB)/8, $0x0000000500000005
+DATA constants<>+2376(SB)/8, $0x0000000500000005
+DATA constants<>+2384(SB)/8, $0x0000000600000006
+DATA constants<>+2392(SB)/8, $0x0000000600000006
+DATA constants<>+2400(SB)/8, $0x0000000700000007
+DATA constants<>+2408(SB)/8, $0x0000000700000007
+DATA constants<>+2416(SB)/8, $0x0000ffff0000ffff
+DATA constants<>+2424(SB)/8, $0x0000ffff0000ffff
+DATA constants<>+2432(SB)/8, $0x0040000000400000
+DATA constants<>+2440(SB)/8, $0x0040000000400000
+DATA constants<>+2448(SB)/8, $0x4840000048400000
+DATA constants<>+2456(SB)/8, $0x4840000048400000
+DATA constants<>+2464(SB)/8, $0x4060000040600000
+DATA constants<>+2472(SB)/8, $0x4060000040600000
+DATA constants<>+2480(SB)/8, $0x4060a3d74060a3d7
+DATA constants<>+2488(SB)/8, $0x4060a3d74060a3d7
+DATA constants<>+2496(SB)/8, $0x3c75c28f3c75c28f
+DATA constants<>+2504(SB)/8, $0x3c75c28f3c75c28f
+DATA constants<>+2512(SB)/8, $0x4300000043000000
+DATA constants<>+2520(SB)/8, $0x4300000043000000
+DATA constants<>+2528(SB)/8, $0x4580000045800000
+DATA constants<>+2536(SB)/8, $0x4580000045800000
+DATA constants<>+2544(SB)/8, $0x0000100000001000
+DATA constants<>+2552(SB)/8, $0x0000100000001000
+DATA constants<>+2560(SB)/8, $0x3f4ccccd3f4ccccd
+DATA constants<>+2568(SB)/8, $0x3f4ccccd3f4ccccd
+DATA constants<>+2576(SB)/8, $0xbf19999abf19999a
+DATA constants<>+2584(SB)/8, $0xbf19999abf19999a
+DATA constants<>+2592(SB)/8, $0x3d76b2353d76b235
+DATA constants<>+2600(SB)/8, $0x3d76b2353d76b235
+DATA constants<>+2608(SB)/8, $0x3eb1f6193eb1f619
+DATA constants<>+2616(SB)/8, $0x3eb1f6193eb1f619
+DATA constants<>+2624(SB)/8, $0x3f7352c03f7352c0
+DATA constants<>+2632(SB)/8, $0x3f7352c03f7352c0
+DATA constants<>+2640(SB)/8, $0x3eba71a13eba71a1
+DATA constants<>+2648(SB)/8, $0x3eba71a13eba71a1
+DATA constants<>+2656(SB)/8, $0x38d1b71738d1b717
+DATA constants<>+2664(SB)/8, $0x38d1b71738d1b717
+DATA constants<>+2672(SB)/8, $0x0da242600da24260
+DATA constants<>+2680(SB)/8, $0x0da242600da24260
+DATA constants<>+2688(SB)/8, $0x7149f2ca7149f2ca
+DATA constants<>+2696(SB)/8, $0x7149f2ca7149f2ca
+DATA constants<>+2704(SB)/8, $0x007fffff007fffff
+DATA constants<>+2712(SB)/8, $0x007fffff007fffff
+DATA constants<>+2720(SB)/8, $0x3fb892543fb89254
+DATA constants<>+2728(SB)/8, $0x3fb892543fb89254
+DATA constants<>+2736(SB)/8, $0xbf35ac77bf35ac77
+DATA constants<>+2744(SB)/8, $0xbf35ac77bf35ac77
+DATA constants<>+2752(SB)/8, $0x3ed5cf1e3ed5cf1e
+DATA constants<>+2760(SB)/8, $0x3ed5cf1e3ed5cf1e
+DATA constants<>+2768(SB)/8, $0xbe48faeabe48faea
+DATA constants<>+2776(SB)/8, $0xbe48faeabe48faea
+DATA constants<>+2784(SB)/8, $0x3d3dfe963d3dfe96
+DATA constants<>+2792(SB)/8, $0x3d3dfe963d3dfe96
+DATA constants<>+2800(SB)/8, $0x3ed3f7cf3ed3f7cf
+DATA constants<>+2808(SB)/8, $0x3ed3f7cf3ed3f7cf
+DATA constants<>+2816(SB)/8, $0x0000000f0000000f
+DATA constants<>+2824(SB)/8, $0x0000000f0000000f
+DATA constants<>+2832(SB)/8, $0x0404040404040404
+DATA constants<>+2840(SB)/8, $0x0404040404040404
+DATA constants<>+2848(SB)/8, $0x3b0000003b000000
+DATA constants<>+2856(SB)/8, $0x3b0000003b000000
+DATA constants<>+2864(SB)/8, $0x3180000031800000
+DATA constants<>+2872(SB)/8, $0x3180000031800000
+DATA constants<>+2880(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA constants<>+2888(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA constants<>+2896(SB)/8, $0x00000f0f00000f0f
+DATA constants<>+2904(SB)/8, $0x00000f0f00000f0f
+DATA constants<>+2912(SB)/8, $0x0000f0f00000f0f0
+DATA constants<>+2920(SB)/8, $0x0000f0f00000f0f0
+DATA constants<>+2928(SB)/8, $0x0000001f0000001f
+DATA constants<>+2936(SB)/8, $0x0000001f0000001f
+DATA constants<>+2944(SB)/8, $0x3f7d70a43f7d70a4
+DATA constants<>+2952(SB)/8, $0x3f7d70a43f7d70a4
+DATA constants<>+2960(SB)/8, $0x4110000041100000
+DATA constants<>+2968(SB)/8, $0x4110000041100000
+DATA constants<>+2976(SB)/8, $0x3e906eba3e906eba
+DATA constants<>+2984(SB)/8, $0x3e906eba3e906eba
+DATA constants<>+2992(SB)/8, $0xbefa2a1cbefa2a1c
+DATA constants<>+3000(SB)/8, $0xbefa2a1cbefa2a1c
+DATA constants<>+3008(SB)/8, $0x3efa2a1c3efa2a1c
+DATA constants<>+3016(SB)/8, $0x3efa2a1c3efa2a1c
+DATA constants<>+3024(SB)/8, $0x3f8bd8a03f8bd8a0
+DATA constants<>+3032(SB)/8, $0x3f8bd8a03f8bd8a0
+DATA constants<>+3040(SB)/8, $0xbf8bd8a0bf8bd8a0
+DATA constants<>+3048(SB)/8, $0xbf8bd8a0bf8bd8a0
+DATA constants<>+3056(SB)/8, $0x3ea17b013ea17b01
+DATA constants<>+3064(SB)/8, $0x3ea17b013ea17b01
+DATA constants<>+3072(SB)/8, $0x3f0bd8a13f0bd8a1
+DATA constants<>+3080(SB)/8, $0x3f0bd8a13f0bd8a1
+DATA constants<>+3088(SB)/8, $0xbf170d19bf170d19
+DATA constants<>+3096(SB)/8, $0xbf170d19bf170d19
+DATA constants<>+3104(SB)/8, $0x4038ffc74038ffc7
+DATA constants<>+3112(SB)/8, $0x4038ffc74038ffc7
+DATA constants<>+3120(SB)/8, $0xbeea01e8beea01e8
+DATA constants<>+3128(SB)/8, $0xbeea01e8beea01e8
+DATA constants<>+3136(SB)/8, $0x3ebf10f83ebf10f8
+DATA constants<>+3144(SB)/8, $0x3ebf10f83ebf10f8
+DATA constants<>+3152(SB)/8, $0x3fb8ffc73fb8ffc7
+DATA constants<>+3160(SB)/8, $0x3fb8ffc73fb8ffc7
+DATA constants<>+3168(SB)/8, $0x3d4100e73d4100e7
+DATA constants<>+3176(SB)/8, $0x3d4100e73d4100e7
+DATA constants<>+3184(SB)/8, $0x3f3f52fc3f3f52fc
+DATA constants<>+3192(SB)/8, $0x3f3f52fc3f3f52fc
+DATA constants<>+3200(SB)/8, $0xbff162e1bff162e1
+DATA constants<>+3208(SB)/8, $0xbff162e1bff162e1
+DATA constants<>+3216(SB)/8, $0x4005d8ae4005d8ae
+DATA constants<>+3224(SB)/8, $0x4005d8ae4005d8ae
+DATA constants<>+3232(SB)/8, $0x4281000042810000
+DATA constants<>+3240(SB)/8, $0x4281000042810000
+DATA constants<>+3248(SB)/8, $0x0000008000000080
+DATA constants<>+3256(SB)/8, $0x0000008000000080
 DATA constants<>+3264(SB)/8, $0x0100010001000100
 DATA constants<>+3272(SB)/8, $0x0504050405040504
 DATA constants<>+3280(SB)/8, $0x0703060205010400

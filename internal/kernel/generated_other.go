@@ -397,16 +397,15 @@ func Prefetch(words []uint32) {
 	prefetch(words)
 }
 
-// AimRays takes those of the first n rays to the mesh that reach the volume around the boxes, and returns how many
-// they are. They start at a depth near the boxes, which keeps rounding small.
-func AimRays(out *AimedRays, rays *Rays, boxes *Boxes, view *View, inverse *InverseView, window *Window, depth float32, n int) int {
-	return aimRays(out, rays, boxes, view, inverse, window, depth, n)
+// AimRays takes those of the first n rays to the mesh that reach the volume around the boxes, and returns how many they are.
+func AimRays(out *AimedRays, rays *Rays, boxes *Boxes, view *View, inverse *InverseView, window *Window, cast *Cast, n int) int {
+	return aimRays(out, rays, boxes, view, inverse, window, cast, n)
 }
 
-// CastRays is frustumCull for boxes that need no clipping and can show only along the first count rays that were
-// aimed at depth. It bounds the samples whose rays reach each box and its slab, and the depth at which they do.
-func CastRays(out *ScreenBounds, boxes *Boxes, rays *AimedRays, view *View, inverse *InverseView, depth float32, count, n int) {
-	castRays(out, boxes, rays, view, inverse, depth, count, n)
+// CastRays is frustumCull for boxes that need no clipping and can show only along the first count rays.
+// It bounds the samples whose rays reach each box and its slab, and the depth at which they do.
+func CastRays(out *ScreenBounds, boxes *Boxes, rays *AimedRays, p *Projection, inverse *InverseView, cast *Cast, count, n int) {
+	castRays(out, boxes, rays, p, inverse, cast, count, n)
 }
 
 // StartSums replaces the first n words of two rows with their sums, 16 bits to a channel.

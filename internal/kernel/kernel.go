@@ -59,6 +59,11 @@ func greater(a, b float32) float32 {
 	return b
 }
 
+// leastBytes returns the lesser of each two bytes.
+func leastBytes(a, b uint32) uint32 {
+	return min(a&0xff, b&0xff) | min(a&0xff00, b&0xff00) | min(a&0xff0000, b&0xff0000) | min(a&0xff000000, b&0xff000000)
+}
+
 func saturate(x float32) float32  { return lesser(greater(x, 0), 1) }
 func sqrt(x float32) float32      { return float32(math.Sqrt(float64(x))) }
 func floor(x float32) float32     { return float32(math.Floor(float64(x))) }

@@ -27,19 +27,37 @@ type Rays struct {
 
 const rayRoom = MaxRays + Widest
 
-// AimedRays holds rays in a mesh, row by row. Distances along them are counted from one that is given.
+// Cast is what the rays at one set of boxes share.
+type Cast struct {
+	// Start is the distance that they start at. It is near the boxes, which keeps rounding small.
+	Start float32
+	// Snap is the most that snapping changes a View's X and Y in the boxes, and Growth is how far that moves a vertex along each axis.
+	Snap   float32
+	Growth Vec
+}
+
+// Set makes ready for rays at boxes that are nowhere nearer than a depth.
+func (c *Cast) Set(boxes *Boxes, view *View, inverse *InverseView, depth float32) {
+	whole, p, x, y := &boxes.Whole, &view.Projection, &inverse.X, &inverse.Y
+	snap := float32(inverse.Snap * p.W(view.Distance.At(whole.Center.X, whole.Center.Y, whole.Center.Z)+view.Distance.radius(whole.Half)))
+	c.Start, c.Snap = p.distance(depth), snap
+	c.Growth.X, c.Growth.Y, c.Growth.Z = growth(snap, x.X, y.X), growth(snap, x.Y, y.Y), growth(snap, x.Z, y.Z)
+}
+
+// AimedRays holds rays in a mesh. Distances along them are counted from a Cast's start.
 type AimedRays struct {
-	Column, Row [rayRoom]int32
-	// Reciprocal is that of each component of Direction.
-	Origin, Direction, Reciprocal [3][rayRoom]float32
+	// Place holds the column and the row of each in two bytes, and then their complements.
+	Place [rayRoom]uint32
+	// Retreat is −1 over each component of Direction.
+	Origin, Direction, Retreat [3][rayRoom]float32
 	// End is the distance beyond which all is hidden.
 	End [rayRoom]float32
 }
 
 // ray is one of AimedRays.
 type ray struct {
-	origin, direction, reciprocal Vec
-	end                           float32
+	origin, direction, retreat Vec
+	end                        float32
 }
 
 func vecAt(columns *[3][rayRoom]float32, i int) Vec {
@@ -55,23 +73,23 @@ func (v *InverseView) step(x, y, distance float32) Vec {
 // exactDot is dot with the same bits on every CPU.
 func (a Vec) exactDot(b Vec) float32 { return float32(a.X*b.X) + float32(a.Y*b.Y) + float32(a.Z*b.Z) }
 
-// aimRays takes those of the first n rays to the mesh that reach the volume around the boxes, and returns how many
-// they are. They start at a depth near the boxes, which keeps rounding small.
+// aimRays takes those of the first n rays to the mesh that reach the volume around the boxes, and returns how many they are.
 //
 //kernel:lanes exact
-func aimRays(out *AimedRays, rays *Rays, boxes *Boxes, view *View, inverse *InverseView, window *Window, depth float32, n int) int {
+func aimRays(out *AimedRays, rays *Rays, boxes *Boxes, view *View, inverse *InverseView, window *Window, cast *Cast, n int) int {
 	p, count := &view.Projection, 0
-	start, whole := p.distance(depth), boxes.Whole.grown(inverse, boxes.Whole.snap(view, inverse))
+	start, whole := cast.Start, boxes.Whole.grown(inverse, cast)
 	for i := range n {
 		x, y, w := float32(rays.Column[i]<<SubpixelBits)+window.Left, float32(rays.Row[i]<<SubpixelBits)+window.Top, p.W(start)
 		o := inverse.step(float32(x*w)-view.X.Offset, float32(y*w)-view.Y.Offset, start-view.Distance.Offset)
 		d := inverse.step(float32(x*p.Perspective), float32(y*p.Perspective), 1)
-		r := ray{o, d, Vec{1 / d.X, 1 / d.Y, 1 / d.Z}, p.distance(float32(rays.Depth[i]*(1/depthSlack))) - start}
+		r := ray{o, d, Vec{-1 / d.X, -1 / d.Y, -1 / d.Z}, p.distance(float32(rays.Depth[i]*(1/depthSlack))) - start}
 		if s := whole.along(r); s.enter <= s.exit {
-			out.Column[count], out.Row[count], out.End[count] = rays.Column[i], rays.Row[i], r.end
+			place := uint32(rays.Column[i] | rays.Row[i]<<8)
+			out.Place[count], out.End[count] = place|^place<<16, r.end
 			out.Origin[0][count], out.Origin[1][count], out.Origin[2][count] = o.X, o.Y, o.Z
 			out.Direction[0][count], out.Direction[1][count], out.Direction[2][count] = d.X, d.Y, d.Z
-			out.Reciprocal[0][count], out.Reciprocal[1][count], out.Reciprocal[2][count] = r.reciprocal.X, r.reciprocal.Y, r.reciprocal.Z
+			out.Retreat[0][count], out.Retreat[1][count], out.Retreat[2][count] = r.retreat.X, r.retreat.Y, r.retreat.Z
 			count++
 		}
 	}
@@ -81,8 +99,8 @@ func aimRays(out *AimedRays, rays *Rays, boxes *Boxes, view *View, inverse *Inve
 // interval is a range of distances along a ray.
 type interval struct{ enter, exit float32 }
 
-// clip returns the part that lies within half of a plane. That is ahead by gap, of which a ray closes one unit in a distance of
-// pace. A ray parallel to the plane gives infinities or NaN, which leave the interval as it is.
+// clip returns the part that lies within half of a plane. The ray starts past that by gap, and was one unit less past it
+// after a distance of pace. A ray parallel to the plane gives infinities or NaN, which leave the interval as it is.
 func (s interval) clip(gap, half, pace float32) interval {
 	middle, reach := float32(gap*pace), float32(half*abs(pace))
 	return interval{greater(middle-reach, s.enter), lesser(middle+reach, s.exit)}
@@ -94,56 +112,47 @@ type grownVolume struct {
 	mid, thickness       float32
 }
 
-// snap returns the most that snapping changes a View's X and Y in the volume.
-func (v Volume) snap(view *View, inverse *InverseView) float32 {
-	return float32(inverse.Snap * view.Projection.W(view.Distance.At(v.Center.X, v.Center.Y, v.Center.Z)+view.Distance.radius(v.Half)))
+func (v Volume) grown(inverse *InverseView, cast *Cast) grownVolume {
+	normal := Vec{signedByte(v.Normal << 24), signedByte(v.Normal << 16), signedByte(v.Normal << 8)}
+	thickness := v.Thickness + growth(cast.Snap, normal.exactDot(inverse.X), normal.exactDot(inverse.Y))
+	return grownVolume{v.Center, v.Half.add(cast.Growth), normal, v.Mid, thickness}
 }
 
-func (v Volume) grown(inverse *InverseView, snap float32) grownVolume {
-	x, y, normal := inverse.X, inverse.Y, Vec{signedByte(v.Normal << 24), signedByte(v.Normal << 16), signedByte(v.Normal << 8)}
-	half := Vec{grown(v.Half.X, snap, x.X, y.X), grown(v.Half.Y, snap, x.Y, y.Y), grown(v.Half.Z, snap, x.Z, y.Z)}
-	return grownVolume{v.Center, half, normal, v.Mid, grown(v.Thickness, snap, normal.exactDot(x), normal.exactDot(y))}
-}
-
-// grown returns half a slab's thickness once X and Y, which change its function by byX and byY, may be off by snap.
-func grown(half, snap, byX, byY float32) float32 { return half + float32(snap*(abs(byX)+abs(byY))) }
+// growth returns how far a function may be off if X and Y, which change it by byX and byY, are off by snap.
+func growth(snap, byX, byY float32) float32 { return float32(snap * (abs(byX) + abs(byY))) }
 
 // along returns the part of a ray that lies in the volume.
 func (v grownVolume) along(r ray) interval {
-	s, gap := interval{0, r.end}, v.center.sub(r.origin)
-	pace, ahead := 1/v.normal.exactDot(r.direction), v.mid+v.normal.exactDot(gap) // first, since they take longest
-	s = s.clip(gap.X, v.half.X, r.reciprocal.X)
-	s = s.clip(gap.Y, v.half.Y, r.reciprocal.Y)
+	s, gap := interval{0, r.end}, r.origin.sub(v.center)
+	pace, past := -1/v.normal.exactDot(r.direction), v.normal.exactDot(gap)-v.mid // first, since they take longest
+	s = s.clip(gap.X, v.half.X, r.retreat.X)
+	s = s.clip(gap.Y, v.half.Y, r.retreat.Y)
 	if s.enter > s.exit && !vectorized {
 		return s
 	}
-	s = s.clip(gap.Z, v.half.Z, r.reciprocal.Z)
-	return s.clip(ahead, v.thickness, pace)
+	s = s.clip(gap.Z, v.half.Z, r.retreat.Z)
+	return s.clip(past, v.thickness, pace)
 }
 
-// castRays is frustumCull for boxes that need no clipping and can show only along the first count rays that were
-// aimed at depth. It bounds the samples whose rays reach each box and its slab, and the depth at which they do.
+// castRays is frustumCull for boxes that need no clipping and can show only along the first count rays.
+// It bounds the samples whose rays reach each box and its slab, and the depth at which they do.
 //
 //kernel:lanes exact
-func castRays(out *ScreenBounds, boxes *Boxes, rays *AimedRays, view *View, inverse *InverseView, depth float32, count, n int) {
-	p := &view.Projection
-	start, snap := p.distance(depth), boxes.Whole.snap(view, inverse)
+func castRays(out *ScreenBounds, boxes *Boxes, rays *AimedRays, p *Projection, inverse *InverseView, cast *Cast, count, n int) {
 	for i := range n {
-		v := boxes.at(i).grown(inverse, snap)
-		left, top, right, bottom, first := int32(TileWidth), int32(TileHeight), int32(-1), int32(-1), float32(farAway)
+		v := boxes.at(i).grown(inverse, cast)
+		sides, first := uint32(math.MaxUint32), float32(farAway)
 		for k := range count {
-			s := v.along(ray{vecAt(&rays.Origin, k), vecAt(&rays.Direction, k), vecAt(&rays.Reciprocal, k), rays.End[k]})
+			s := v.along(ray{vecAt(&rays.Origin, k), vecAt(&rays.Direction, k), vecAt(&rays.Retreat, k), rays.End[k]})
 			if s.enter <= s.exit {
-				column, row := rays.Column[k], rays.Row[k]
-				left, top, right, bottom = min(column, left), min(row, top), max(column, right), row
-				first = lesser(s.enter, first)
+				sides, first = leastBytes(rays.Place[k], sides), lesser(s.enter, first)
 			}
 		}
 		if !(v.center.X <= math.MaxFloat32) {
-			right = -1
+			sides = math.MaxUint32
 		}
-		out.Left[i], out.Top[i], out.Right[i], out.Bottom[i] = left, top, right+1, bottom+1
-		out.Depth[i], out.Clip[i] = p.Depth(start+first)/p.W(start+first)*depthSlack, 0
+		out.Left[i], out.Top[i], out.Right[i], out.Bottom[i] = int32(sides&255), int32(sides>>8&255), 256-int32(sides>>16&255), 256-int32(sides>>24)
+		out.Depth[i], out.Clip[i] = p.Depth(cast.Start+first)/p.W(cast.Start+first)*depthSlack, 0
 	}
 }
 

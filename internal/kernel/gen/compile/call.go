@@ -10,7 +10,8 @@ import (
 // intrinsics holds the functions that stand for one operation. An empty one changes only the type.
 var intrinsics = map[string]ir.Op{
 	"kernel.lesser": ir.Lesser, "kernel.greater": ir.Greater, "kernel.sqrt": ir.Sqrt, "kernel.floor": ir.Floor,
-	"math.Float32bits": "", "math.Float32frombits": "",
+	"kernel.leastBytes": ir.MinBytes,
+	"math.Float32bits":  "", "math.Float32frombits": "",
 }
 
 // estimates holds the bits that each function for 1/√x must have, and estimateBits those of ir.Estimate by the lanes of a vector.

@@ -42,6 +42,8 @@ type compiler struct {
 	inLoop   bool
 	n        *ir.Value
 	counters []*counter
+	// ends holds, for the counter of an inner loop, an end that the dispatcher can check.
+	ends map[*ir.Value]integer
 	// carried holds the variables from outside the innermost loop that it may change, by cell.
 	carried map[int]value
 	// cells is how many variables have been declared, and outerCells how many before the innermost loop that is not unrolled.
@@ -69,7 +71,7 @@ func (s *Source) Compile(k Kernel, lanes int) (result Compiled, err error) {
 			panic(failure)
 		}
 	}()
-	c := &compiler{Source: s, kernel: k, roots: map[string]*root{}, loaded: map[location]*ir.Value{}}
+	c := &compiler{Source: s, kernel: k, roots: map[string]*root{}, loaded: map[location]*ir.Value{}, ends: map[*ir.Value]integer{}}
 	c.Func = &ir.Func{Name: k.Name.Name, Signature: k.Signature, Lanes: lanes}
 	c.state = state{active: c.Bool(true), values: map[int]value{}}
 	c.frame = &frame{fn: k.FuncDecl, entered: c.active, cellOf: map[types.Object]int{}}

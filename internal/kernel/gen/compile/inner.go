@@ -27,6 +27,9 @@ func (c *compiler) innerLoop(s *ast.RangeStmt, over value) {
 	}
 	carried := c.carriedBy(s.Body, variable)
 	end, turn, done := c.scalarOf(count), variable(c.Int(0)), c.NewLabel("done")
+	if isCount && !end.Varying {
+		c.ends[turn] = count
+	}
 	outerCells, outerCarried, returns := c.outerCells, c.carried, len(c.frame.returns)
 	c.outerCells, c.carried = c.cells, carried
 	c.forgetLanes()

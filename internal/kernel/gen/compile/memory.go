@@ -87,6 +87,11 @@ func (c *compiler) indexed(e ast.Node, m memory, elem types.Type, length int, in
 		m.from, m.to = m.offset, end
 	}
 	m.typ = elem
+	if end, counts := c.ends[n.scalar]; counts && n.constant == 0 && !n.lane {
+		c.require("%v <= %s", end, limit)
+		m.unnamed = true
+		return c.displaced(m, n, size)
+	}
 	if scalar := c.runTimeScalar(index); scalar != nil && length != 0 {
 		last := c.Int(length - 1)
 		if length < 0 {
