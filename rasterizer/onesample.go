@@ -87,10 +87,10 @@ func (t *tile) stageCorners(c *oneSampleCluster, low, high uint64) {
 	t.pending.count += n
 	xs, ys, zs := columnsOf(&c.words[0], c.vertices)
 	for j := first; j < first+n; j++ {
-		// This takes the lowest bit of both words, with no branch.
-		k := bits.TrailingZeros64(low)
-		k += bits.TrailingZeros64(high) & -(k >> 6)
-		low, high = low&(low-1), high&(high-uint64(k>>6))
+		// This takes the lowest bit of both words, with no branch. inHigh is all ones once low is empty.
+		inHigh := uint64(int64((low-1)&^low) >> 63)
+		k := bits.TrailingZeros64(low|high&inHigh) + int(inHigh&64)
+		low, high = low&(low-1), high&(high+inHigh)
 		packed, i := indices[k], uint(j)%kernel.MaxTriangles
 		p[0][0][i], p[0][1][i], p[0][2][i] = xs.at(packed)
 		p[1][0][i], p[1][1][i], p[1][2][i] = ys.at(packed)
