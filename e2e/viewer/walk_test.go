@@ -100,3 +100,16 @@ func TestOrbitAboutAPoint(t *testing.T) {
 		t.Errorf("after a double click: %+v", got)
 	}
 }
+
+func TestARoofIsNoLandscape(t *testing.T) {
+	t.Parallel()
+	f := newFolder(t)
+	f.write("hall.obj", "v -10 0 -10\nv 10 0 -10\nv 10 0 10\nv -10 0 10\nv -10 6 -10\nv 10 6 -10\nv 10 6 10\nv -10 6 10\n"+
+		"f 5 6 7 8\nf 1 2 6 5\nf 2 3 7 6\nf 3 4 8 7\nf 4 1 5 8\n")
+	s := f.view("hall.obj", "--view=front", "--up=y")
+	s.Send("F" + strings.Repeat(ptytest.Up, 30))
+	s.waitStatus("walking")
+	if eye := cameraOf(s.quit()).Eye; math.Abs(eye.Y-1.6) > 0.01 {
+		t.Errorf("the eye is at %v", eye)
+	}
+}

@@ -80,7 +80,7 @@ func (v *viewer) startWalking() {
 }
 
 // landHeight returns how high a landscape begins on a way across the bottom of its box, or 0 for any other model.
-// A landscape is wider than it is tall, and mostly a single sheet.
+// A landscape is wider than it is tall, and mostly a single sheet with no wall under it.
 func (v *viewer) landHeight(from, to geom.Vec3) float64 {
 	const samples = 8
 	size, axis, eye := v.vp.Subject().Size(), v.vp.Up().Abs(), v.gait.eyeHeight
@@ -89,6 +89,14 @@ func (v *viewer) landHeight(from, to geom.Vec3) float64 {
 		return 0
 	}
 	defer v.busy("picking")()
+	level := geom.Ray{Origin: from.Add(up.Scale(eye)), Direction: to.Sub(from).Unit()}
+	level.Origin = level.At(-v.gait.stride)
+	if ahead, found := v.vp.Distance(level); found {
+		// Just past a wall, there is a roof well overhead. Just past a slope, there is none.
+		if rise, roofed := v.vp.Distance(geom.Ray{Origin: level.At(ahead + eye/4), Direction: up}); roofed && rise > eye/4 {
+			return 0
+		}
+	}
 	var sheet []float64
 	for i := range samples {
 		at := from.Lerp(to, float64(i)/samples)
