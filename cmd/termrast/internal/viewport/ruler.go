@@ -17,19 +17,25 @@ type Ruler struct {
 	Aim    Point
 }
 
+var rulerColor, aimColor = color.NRGBA{0, 200, 70, 255}, color.NRGBA{0, 190, 240, 255}
+
 func (r *Ruler) draw(o *overlay) {
-	green, cyan := color.NRGBA{0, 200, 70, 255}, color.NRGBA{0, 190, 240, 255}
-	size := max(0.008, 1.5/o.height)
 	if r.Ends == 2 {
-		o.lines = append(o.lines, rasterizer.Line{From: r.Points[0], To: r.Points[1], Color: green, Width: o.bold(), Hidden: 0.6})
+		o.lines = append(o.lines, rasterizer.Line{From: r.Points[0], To: r.Points[1], Color: rulerColor, Width: o.bold(), Hidden: 0.6})
 	}
+	r.drawMarks(o)
+}
+
+// drawMarks draws the ends and the crosshair, which nothing hides.
+func (r *Ruler) drawMarks(o *overlay) {
+	size := max(0.008, 1.5/o.height)
 	for _, point := range r.Points[:r.Ends] {
 		if x, y, ok := o.camera.Project(point, o.aspect); ok {
-			o.strokes(o.pixelCenter(Point{x, y}), size, green, [4]float64{-1, -1, 1, 1}, [4]float64{-1, 1, 1, -1})
+			o.strokes(o.pixelCenter(Point{x, y}), size, rulerColor, [4]float64{-1, -1, 1, 1}, [4]float64{-1, 1, 1, -1})
 		}
 	}
 	if r.Aiming {
-		o.strokes(o.pixelCenter(r.Aim), size, cyan,
+		o.strokes(o.pixelCenter(r.Aim), size, aimColor,
 			[4]float64{1, 0, 3, 0}, [4]float64{-1, 0, -3, 0}, [4]float64{0, 1, 0, 3}, [4]float64{0, -1, 0, -3})
 	}
 }

@@ -109,7 +109,7 @@ func (vp *Viewport) drawHighlight(dst *framebuffer.Buffer, options rasterizer.Op
 		o.strokes(o.pixelCenter(Point{x, y}), least/2, HighlightColor,
 			[4]float64{-1, -1, 1, -1}, [4]float64{1, -1, 1, 1}, [4]float64{1, 1, -1, 1}, [4]float64{-1, 1, -1, -1})
 	}
-	vp.Ruler.draw(&o) // again, or the highlight would tint it
+	vp.Ruler.drawMarks(&o) // again, or the highlight would tint them
 	return vp.xray.renderer.Draw(dst, model, vp.Camera, rasterizer.Options{
 		Over: true, Mode: options.Mode, Cull: options.Cull, Samples: options.Samples, Section: options.Section,
 		Draft: options.Draft, Ink: HighlightColor, Lines: o.lines, Interrupted: options.Interrupted,

@@ -235,6 +235,17 @@ func TestEachOverlayShows(t *testing.T) {
 	}
 }
 
+func TestAHighlightElsewhereLeavesAHiddenRulerFaint(t *testing.T) {
+	vp := framed(t, row(16, scene.Cube(20), scene.Cube(1)), Settings{Eye: at(0, 0, 80), Target: at(0, 0, 0)})
+	vp.Ruler = Ruler{Points: [2]geom.Vec3{geom.V(0, -18, -15), geom.V(0, 18, -15)}, Ends: 2}
+	const middle = 50*101 + 50
+	want := drawn(vp, 101, 101, Final).Words()[middle]
+	vp.Select(1, Highlight)
+	if got := drawn(vp, 101, 101, Final).Words()[middle]; got != want {
+		t.Errorf("it is %08x, and %08x without the highlight", got, want)
+	}
+}
+
 func TestAHighlightDoesNotTintTheCrosshair(t *testing.T) {
 	vp := framed(t, cube(), Settings{})
 	vp.Ruler = Ruler{Aiming: true, Aim: Point{0.5, 0.5}}
