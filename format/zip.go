@@ -143,7 +143,11 @@ func (j job) readFirst(a *archive.Archive, models []string) (*File, error) {
 	isNative := func(name string) bool { return convert.For(extensionOf(name)) == nil && !archive.Is(name) }
 	first := models[max(slices.IndexFunc(models, isNative), 0)]
 	if len(models) > 1 && j.opts.Whole {
-		return nil, fmt.Errorf("the archive holds %d models: name one after it, as in %s", len(models), source.Quote("pack.zip/"+first))
+		advice := "save it as a .zip file, in which they can be named"
+		if archive.Is(j.name) {
+			advice = "name one, as in " + source.Quote(j.name+"/"+first)
+		}
+		return nil, fmt.Errorf("the archive holds %d models: %s", len(models), advice)
 	}
 	file, err := j.readMember(a, first)
 	if err != nil {

@@ -117,8 +117,12 @@ func (d *differ) compare(ctx context.Context, flags *pflag.FlagSet, before, afte
 	if err := cmp.Or(r.check(flags, 1), r.output.check(flags, before.path, after.path)); err != nil {
 		return err
 	}
-	if filter := r.model.Parts; (d.json || d.check) && !saved && len(filter.Only)+len(filter.Hide) > 0 {
+	if filter := r.model.Parts; (d.json || d.check) && len(filter.Only)+len(filter.Hide) > 0 {
 		warn("--only and --hide choose among the picture's parts: the whole models are compared")
+	}
+	if r.model.Time != nil {
+		warn("--time changes nothing: diff compares the poses that the files store")
+		r.model.Time = nil
 	}
 	c, err := d.measure(ctx, before, after)
 	if err != nil {

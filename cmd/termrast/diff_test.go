@@ -39,6 +39,7 @@ func TestDiffMeasures(t *testing.T) {
 		"diff solid.obj broken.obj":             {status: failure, stderr: "termrast: broken.obj: "},
 		"diff painted.obj open.obj -o skin.png": {status: failure, stderr: "one of the inputs"},
 		"diff --check --only a - solid.off":     {status: success, stderr: "the whole models are compared"},
+		"diff - taller.obj --time 1":            {status: success, stderr: "the poses that the files store"},
 		"diff - taller.obj --section x=5":       {status: success, stderr: "the section misses"},
 		"diff solid.obj":                        {status: wrongCall, stderr: "two files"},
 		"diff --faults solid.obj open.obj":      {status: wrongCall, stderr: "--faults"},

@@ -158,6 +158,7 @@ func TestFailuresHaveAStatusAndACause(t *testing.T) {
 			"bench solid.obj --frames 0":                     "--frames",
 			"render solid.obj -ortho -o out.png":             "two dashes: --ortho",
 			"solid.obj -output=out.png":                      "two dashes: --output",
+			"render solid.obj -o -grid":                      "--output takes",
 			"info -json solid.obj":                           "two dashes: --json",
 			"solid.obj --colour-by part":                     "did you mean --color-by?",
 			"--check info solid.obj":                         "'termrast info --check'",

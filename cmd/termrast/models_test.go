@@ -125,6 +125,9 @@ func TestAVerdictLeavesOutNoModelOfAZip(t *testing.T) {
 	workshop(t)
 	write(t, "old.zip", zipOf(t, map[string]string{"a.obj": solidOBJ, "b.obj": solidOBJ}))
 	write(t, "new.zip", zipOf(t, map[string]string{"a.obj": solidOBJ, "b.obj": openOBJ}))
+	if r := termrast(t, "diff old.zip new.zip"); !strings.Contains(r.stderr, `"old.zip/a.obj"`) {
+		t.Error(r)
+	}
 	write(t, "new.bin", read(t, "new.zip")) // as from a pipe, it is not known for an archive until it is read
 	for line, want := range map[string]status{
 		"diff --check old.zip new.zip":             failure,

@@ -82,7 +82,11 @@ func notMistyped(cmd *cobra.Command, args []string) error {
 func checkDashes(cmd *cobra.Command, args []string) error {
 	for i := 0; i < len(args) && args[i] != "--"; i++ {
 		word, _, joined := strings.Cut(args[i], "=")
-		switch flag := cmd.Flags().Lookup(strings.TrimLeft(word, "-")); {
+		flag := cmd.Flags().Lookup(strings.TrimLeft(word, "-"))
+		if len(word) == 2 && word[0] == '-' {
+			flag = cmd.Flags().ShorthandLookup(word[1:])
+		}
+		switch {
 		case flag == nil || word == flag.Name:
 		case word == "-"+flag.Name:
 			return usagef("%s takes two dashes: -%[1]s", word)
