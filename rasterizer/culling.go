@@ -159,7 +159,7 @@ func (c *culler) unsorted(n int) []uint8 {
 	return c.order[:n]
 }
 
-// sort is unsorted from the greatest key to the least.
+// sort returns the same indices, from the greatest key to the least.
 func (c *culler) sort(n int) []uint8 {
 	clear(c.ranks[:])
 	*(*[8]int32)(c.keys[n:]) = [8]int32{}

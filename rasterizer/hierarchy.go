@@ -36,7 +36,7 @@ type group struct {
 	clusters []cluster
 	// words holds what drawing each cluster reads, in one run: its own copy of its vertices, as all X, all Y and all Z, and an
 	// index word for each line or triangle. That has the corners, as indices into the cluster, in its low three bytes, and its own
-	// number in the high one. Spare words follow the last cluster. The fine levels of a large cloud have no words.
+	// number, from firstNumber on, in the high one. Spare words follow the last cluster. The fine levels of a large cloud have no words.
 	words []uint32
 	// vertices and primitives hold indices into the mesh.
 	vertices, primitives []uint32

@@ -29,7 +29,7 @@ type definition struct {
 var principledMaps = map[string]string{"map_ns": "map_pr", "refl": "map_pm", "map_refl": "map_pm"}
 
 // parseMTL passes over what it does not know. It reports nothing of the file's
-// content, as a model can name any file near it. principled is false for a model from Blender before 2.80.
+// content, as a model can name any file near it. principled is false if the model's header names a Blender before 2.80.
 func parseMTL(src *source.Source, data []byte, dir string, principled bool) (definitions []*definition) {
 	s := text.Scanner{Data: data}
 	var d *definition
