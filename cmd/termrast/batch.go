@@ -127,7 +127,7 @@ func (b *batch) replace(ctx context.Context, members []*member) error {
 		out := output{path: b.targets[m], models: naming, derived: true}
 		data, err := os.ReadFile(b.waiting[m])
 		if info, missing := os.Stat(out.path); err == nil && missing == nil {
-			err = export.CheckOutput(out.path, bySize[info.Size()]...)
+			err = export.CheckTarget(out.path, bySize[info.Size()]...)
 		}
 		if err == nil {
 			err = out.save(ctx, data)

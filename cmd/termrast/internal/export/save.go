@@ -14,12 +14,24 @@ import (
 	"syscall"
 )
 
-// CheckOutput reports what would keep [Replace] from writing path, so that it
-// is known before the work is done, and refuses a path that leads to one of the inputs.
+// CheckOutput is [CheckTarget] before the work is done, and so also tries whether [Replace] could write in the folder.
 func CheckOutput(path string, inputs ...string) error {
+	if err := CheckTarget(path, inputs...); err != nil || IsStream(path) {
+		return err
+	}
+	f, err := createDraft(followLinks(path), 0o600)
+	if err == nil {
+		err = cmp.Or(f.Close(), os.Remove(f.Name()))
+	}
+	return cannotWrite(path, err)
+}
+
+// CheckTarget refuses a path that leads to a folder or to one of the inputs.
+func CheckTarget(path string, inputs ...string) error {
 	old, err := os.Stat(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
+		return nil
 	case err != nil:
 		return cannotWrite(path, err)
 	case old.IsDir():
@@ -30,14 +42,7 @@ func CheckOutput(path string, inputs ...string) error {
 			return cannotWrite(path, fmt.Errorf("it is one of the inputs (%s)", input))
 		}
 	}
-	if IsStream(path) {
-		return nil
-	}
-	f, err := createDraft(followLinks(path), 0o600)
-	if err == nil {
-		err = cmp.Or(f.Close(), os.Remove(f.Name()))
-	}
-	return cannotWrite(path, err)
+	return nil
 }
 
 // createDraft makes a hidden file beside path, from where it can be renamed.
