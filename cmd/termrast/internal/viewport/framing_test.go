@@ -46,6 +46,13 @@ func cloud(count int, more ...geom.Vec3f) *scene.Mesh {
 	return mesh
 }
 
+func TestAFenceHasTheRangeOfEachAxis(t *testing.T) {
+	want := geom.Box{Min: geom.V(1, 20, 300), Max: geom.V(2, 40, 600)}
+	if got := sortAxes([]geom.Vec3{want.Max, want.Min}).fence(0, 0); got != want {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
 func TestFramingLeavesOutStraysInvisibleThingsAndFloors(t *testing.T) {
 	strays := []geom.Vec3f{{X: 900}, {X: -700, Y: 50}, {Y: 800}, {Z: -2000}, {X: 900, Z: 900}}
 	glass := scene.Cube(500)

@@ -100,11 +100,11 @@ func transparent(m *scene.Material) bool {
 
 // cloudCore returns a sample of the clouds' visible points without the strays, and reports whether it leaves anything out.
 func cloudCore(clouds []*scene.Instance, bounds geom.Box) (sample []geom.Vec3, trimmed bool) {
-	total, share, width := 0, strayShare, 1.0
+	total, share, width, splats := 0, strayShare, 1.0, false
 	for _, in := range clouds {
 		total += len(in.Positions)
 		if len(in.Mesh.Splats) > 0 {
-			share, width, trimmed = floaterShare, 0.5, true
+			share, width, splats, trimmed = floaterShare, 0.5, true, true
 		}
 	}
 	var tips []geom.Vec3
@@ -133,10 +133,12 @@ func cloudCore(clouds []*scene.Instance, bounds geom.Box) (sample []geom.Vec3, t
 		seen[p] = true
 		return repeated
 	})
-	if share == floaterShare {
-		sample = withoutSky(sample)
+	sorted := sortAxes(sample)
+	if inner, found := sorted.underSky(); splats && found {
+		sample = slices.DeleteFunc(sample, func(p geom.Vec3) bool { return !inner.Contains(p) })
+		sorted = sortAxes(sample)
 	}
-	fence := fenceAbout(sample, share, width)
+	fence := sorted.fence(share, width)
 	sample = append(sample, tips...)
 	// The sample may have missed the strays.
 	hasStray := func(in *scene.Instance) bool {
@@ -148,27 +150,33 @@ func cloudCore(clouds []*scene.Instance, bounds geom.Box) (sample []geom.Vec3, t
 	return slices.DeleteFunc(sample, func(p geom.Vec3) bool { return !fence.Contains(p) }), true
 }
 
-// withoutSky drops the splats of a sky dome, which are too many for strays but lie far outside all the others.
-func withoutSky(sample []geom.Vec3) []geom.Vec3 {
-	inner := fenceAbout(sample, skyShare, 1)
-	if size := inner.Size().Len(); size == 0 || skyDistance*size > fenceAbout(sample, floaterShare, 0).Size().Len() {
-		return sample
+// sortedAxes holds a sample's X, Y and Z, each in its own order.
+type sortedAxes [3][]float64
+
+func sortAxes(sample []geom.Vec3) (sorted sortedAxes) {
+	for k, axis := range [...]geom.Axis{geom.X, geom.Y, geom.Z} {
+		sorted[k] = make([]float64, len(sample))
+		for i, p := range sample {
+			sorted[k][i] = p.Dot(axis.Vec())
+		}
+		slices.Sort(sorted[k])
 	}
-	return slices.DeleteFunc(sample, func(p geom.Vec3) bool { return !inner.Contains(p) })
+	return sorted
 }
 
-// fenceAbout returns the core of a sample, which lacks a share of it on each side, grown by width times its size.
-func fenceAbout(sample []geom.Vec3, share, width float64) geom.Box {
-	var core geom.Box
-	along, cut := make([]float64, len(sample)), max(int(share*float64(len(sample))), min(fewStrays, len(sample)/10))
-	for axis := range geom.Axis(3) {
-		for i, p := range sample {
-			along[i] = p.Dot(axis.Vec())
-		}
-		slices.Sort(along)
-		core.Min = core.Min.Add(axis.Vec().Scale(along[cut]))
-		core.Max = core.Max.Add(axis.Vec().Scale(along[len(along)-1-cut]))
-	}
+// underSky returns a box about the splats that are no sky dome, if there is one. Its own are too many for strays, but lie far outside.
+func (s sortedAxes) underSky() (inner geom.Box, found bool) {
+	inner = s.fence(skyShare, 1)
+	size := inner.Size().Len()
+	return inner, size > 0 && skyDistance*size <= s.fence(floaterShare, 0).Size().Len()
+}
+
+// fence returns the core of a sample, which lacks a share of it on each side, grown by width times its size.
+func (s sortedAxes) fence(share, width float64) geom.Box {
+	n := len(s[0])
+	cut := max(int(share*float64(n)), min(fewStrays, n/10))
+	at := func(i int) geom.Vec3 { return geom.V(s[0][i], s[1][i], s[2][i]) }
+	core := geom.Box{Min: at(cut), Max: at(n - 1 - cut)}
 	size := core.Size()
 	return core.Grown(geom.V(1, 1, 1).Scale(width * max(size.X, size.Y, size.Z)))
 }
@@ -190,7 +198,7 @@ func meshCore(meshes []*scene.Instance, bounds geom.Box) (box geom.Box, found bo
 		return box, false
 	}
 	small := func(box geom.Box) bool { return 2*box.Size().Len() < bounds.Size().Len() }
-	fence := fenceAbout(sample, strayShare, 1)
+	fence := sortAxes(sample).fence(strayShare, 1)
 	if !small(fence) {
 		return box, false
 	}
