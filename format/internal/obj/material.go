@@ -50,7 +50,7 @@ func (l *library) convert(d *definition, hasUVs bool) *scene.Material {
 	m.Name = d.name
 	*(*[3]float32)(m.BaseColor[:]) = l.diffuse(d)
 	m.Emissive = d.emission()
-	m.Roughness, m.Metallic = d.roughness(l.blenderNs), d.metallic(l.blenderNs > 0)
+	m.Roughness, m.Metallic = d.roughness(l.blenderNs), d.metallic()
 	m.BaseColor[3] = d.opacity()
 	if m.BaseColor[3] < 1 {
 		m.AlphaMode = scene.Blend
@@ -127,9 +127,9 @@ func blenderNs(head []byte) float64 {
 }
 
 // metallic returns Pm. Without that, Blender from 2.80 on writes metalness as Ka, and marks it with an illum that reflects.
-func (d *definition) metallic(principled bool) float32 {
+func (d *definition) metallic() float32 {
 	value, stated := d.values["pm"]
-	if illum := d.values["illum"].X; !stated && d.byBlender && principled && (illum == 3 || illum == 6) {
+	if illum := d.values["illum"].X; !stated && d.principled && (illum == 3 || illum == 6) {
 		value = d.values["ka"]
 	}
 	return float32(source.Unit(value.X))

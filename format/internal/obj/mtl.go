@@ -21,6 +21,8 @@ type definition struct {
 	maps   map[string]mapping
 	// byBlender says that Blender wrote it, so that its colours are in linear light.
 	byBlender bool
+	// principled says that it is also from 2.80 or later, which has its own uses for Ka and some maps.
+	principled bool
 	// tiled says that a map has UDIM tiles.
 	tiled bool
 }
@@ -29,19 +31,16 @@ type definition struct {
 var principledMaps = map[string]string{"map_ns": "map_pr", "refl": "map_pm", "map_refl": "map_pm"}
 
 // parseMTL passes over what it does not know. It reports nothing of the file's
-// content, as a model can name any file near it. principled is false if the model's header names a Blender before 2.80.
-func parseMTL(src *source.Source, data []byte, dir string, principled bool) (definitions []*definition) {
+// content, as a model can name any file near it. recent is false if the model's header names a Blender before 2.80.
+func parseMTL(src *source.Source, data []byte, dir string, recent bool) (definitions []*definition) {
 	s := text.Scanner{Data: data}
 	var d *definition
 	more := s.NextWord()
 	byBlender := bytes.Contains(data[:s.Pos], []byte("# Blender"))
 	for ; more; more = s.NextLine() {
 		keyword := strings.ToLower(string(s.Word()))
-		if byBlender && principled {
-			keyword = cmp.Or(principledMaps[keyword], keyword)
-		}
 		if keyword == "newmtl" {
-			d = &definition{name: string(readName(&s)), dir: dir, byBlender: byBlender}
+			d = &definition{name: string(readName(&s)), dir: dir, byBlender: byBlender, principled: byBlender && recent}
 			definitions = append(definitions, d)
 		} else if d != nil {
 			d.parse(src, keyword, &s)
@@ -51,6 +50,9 @@ func parseMTL(src *source.Source, data []byte, dir string, principled bool) (def
 }
 
 func (d *definition) parse(src *source.Source, keyword string, s *text.Scanner) {
+	if d.principled {
+		keyword = cmp.Or(principledMaps[keyword], keyword)
+	}
 	switch keyword {
 	case "kd", "ks", "ke", "ns", "d", "tr", "pr", "pm", "ka", "illum":
 		if value, ok := parseValue(s); ok {
