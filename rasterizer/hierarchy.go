@@ -114,7 +114,7 @@ func columnsOf(word *uint32, vertices int) (xs, ys, zs column[float32]) {
 	return at(0), at(vertices), at(2 * vertices)
 }
 
-// at returns the values at a triangle's corners. Those are always in the cluster, and checking that would double the time.
+// at returns the values at a triangle's corners. Those are always in the cluster, so it checks no bounds.
 func (c column[T]) at(packed uint32) (a, b, d T) {
 	all := unsafe.Pointer(c.first)
 	return *(*T)(unsafe.Add(all, packed<<2&0x3fc)), *(*T)(unsafe.Add(all, packed>>6&0x3fc)), *(*T)(unsafe.Add(all, packed>>14&0x3fc))
@@ -165,7 +165,7 @@ func (c *cluster) wordCount() int { return 3*int(c.vertexCount) + int(c.primitiv
 // positions returns a cluster's, as kernel.Project takes them. The slice runs on past them.
 func (g *group) positions(c *cluster) []float32 {
 	words := g.words[c.firstWord():]
-	return unsafe.Slice((*float32)(unsafe.Pointer(&words[0])), len(words))
+	return unsafe.Slice((*float32)(unsafe.Pointer(&words[0])), len(words)) // grow.As would cost a small frame 1%
 }
 
 // indices returns a cluster's index words. The slice runs on past them.

@@ -76,8 +76,7 @@ func (t *tile) fillCluster(v *clusterRef) {
 
 // project sets the tile's vertices to a cluster's.
 func (t *tile) project(v *clusterRef) {
-	c := &v.cluster
-	t.projectFrom(v, v.group.positions(c), int(c.vertexCount), int(c.vertexCount))
+	t.projectFrom(v, v.group.positions(&v.cluster), int(v.vertexCount), int(v.vertexCount))
 }
 
 // projectFrom is project for n positions that are laid out as kernel.Project takes them.

@@ -52,6 +52,11 @@ func (f Linear) radius(half Vec) float32 {
 	return float32(abs(f.X)*half.X) + float32(abs(f.Y)*half.Y) + float32(abs(f.Z)*half.Z)
 }
 
+// greatestW returns w at the farthest corner of a box.
+func (v *View) greatestW(center, half Vec) float32 {
+	return v.Projection.W(v.Distance.At(center.X, center.Y, center.Z) + v.Distance.radius(half))
+}
+
 // minus returns f − s×g, but for its offset.
 func (f *Linear) minus(s float32, g *Linear) Linear {
 	return Linear{f.X - float32(s*g.X), f.Y - float32(s*g.Y), f.Z - float32(s*g.Z), 0}

@@ -34,7 +34,7 @@ func (r *RayPlanes) setPlane(k, i int, axis *Linear, view *View, at float32, cen
 	// Rounding grows with the terms of a sum, however small the sum is.
 	reach := Vec{abs(center.X), abs(center.Y), abs(center.Z)}.add(half)
 	terms := axis.radius(reach) + abs(axis.Offset) + abs(at)*p.W(d.radius(reach)+abs(d.Offset))
-	scale := 0.5 / (snap*p.W(d.At(center.X, center.Y, center.Z)+d.radius(half)) + 1e-6*terms)
+	scale := 0.5 / (snap*view.greatestW(center, half) + 1e-6*terms)
 	plane := axis.minus(at*p.Perspective, d)
 	r.Planes[k][0][i], r.Planes[k][1][i], r.Planes[k][2][i] = plane.X*scale, plane.Y*scale, plane.Z*scale
 	r.Planes[k][3][i] = (axis.Offset-at*p.W(d.Offset))*scale + 1.5

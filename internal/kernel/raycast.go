@@ -38,9 +38,9 @@ type Cast struct {
 
 // Set makes ready for rays at boxes that are nowhere nearer than a depth.
 func (c *Cast) Set(boxes *Boxes, view *View, inverse *InverseView, depth float32) {
-	whole, p, x, y := &boxes.Whole, &view.Projection, &inverse.X, &inverse.Y
-	snap := float32(inverse.Snap * p.W(view.Distance.At(whole.Center.X, whole.Center.Y, whole.Center.Z)+view.Distance.radius(whole.Half)))
-	c.Start, c.Snap = p.distance(depth), snap
+	x, y := &inverse.X, &inverse.Y
+	snap := float32(inverse.Snap * view.greatestW(boxes.Whole.Center, boxes.Whole.Half))
+	c.Start, c.Snap = view.Projection.distance(depth), snap
 	c.Growth.X, c.Growth.Y, c.Growth.Z = growth(snap, x.X, y.X), growth(snap, x.Y, y.Y), growth(snap, x.Z, y.Z)
 }
 
@@ -99,8 +99,8 @@ func aimRays(out *AimedRays, rays *Rays, boxes *Boxes, view *View, inverse *Inve
 // interval is a range of distances along a ray.
 type interval struct{ enter, exit float32 }
 
-// clip returns the part that lies within half of a plane. The ray starts past that by gap, and was one unit less past it
-// after a distance of pace. A ray parallel to the plane gives infinities or NaN, which leave the interval as it is.
+// clip returns the part that lies within half of a plane. The ray starts past that by gap, which falls by 1 in a distance
+// of pace. A ray parallel to the plane gives infinities or NaN, which leave the interval as it is.
 func (s interval) clip(gap, half, pace float32) interval {
 	middle, reach := float32(gap*pace), float32(half*abs(pace))
 	return interval{greater(middle-reach, s.enter), lesser(middle+reach, s.exit)}

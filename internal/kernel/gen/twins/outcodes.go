@@ -10,7 +10,7 @@ func cullByOutcodes(f *builder) {
 		words, count, next := f.Arg("words"), f.Arg("count"), f.Arg("next")
 		indices, step, done := f.scaled(words, count, 12), 4*f.Lanes, f.NewLabel("done")
 		end, line := f.scaled(next, f.Len("next"), 4), 0
-		// prefetch takes the lines of the next cluster up to an offset. All but the first few may be past its end.
+		// prefetch takes the lines of the next cluster up to an offset. Past the first twelve, they stop at its end.
 		prefetch := func(upTo int) {
 			for ; line < upTo; line += 64 {
 				to := at(next).Plus(line)

@@ -20,7 +20,7 @@ func cullSmall(f *builder) {
 		})
 		f.Result(0, f.keepTriangles(triangleList{f.Arg("indices"), f.Len("indices")}, func(corners *ir.Value) *ir.Value {
 			cells := both(corners)
-			return f.Op(ir.Less, f.Words(0), f.Op(ir.Min, f.apart(cells, 0x0f), f.apart(cells, 0xf0)))
+			return f.Op(ir.Min, f.apart(cells, 0x0f), f.apart(cells, 0xf0))
 		}))
 		f.Jump(ir.Jump, done)
 
@@ -28,7 +28,7 @@ func cullSmall(f *builder) {
 		list := triangleList{f.Arg("indices"), f.Len("indices")}
 		for axis := range 2 {
 			one := f.byteTable(size, f.cells(axis))
-			left := f.keepTriangles(list, func(corners *ir.Value) *ir.Value { return f.Op(ir.Less, f.Words(0), f.apart(one(corners), 0xff)) })
+			left := f.keepTriangles(list, func(corners *ir.Value) *ir.Value { return f.apart(one(corners), 0xff) })
 			list = triangleList{f.Arg("kept"), left}
 		}
 		f.Result(0, list.length)
@@ -130,7 +130,7 @@ func (f *builder) apart(cells *ir.Value, bits uint32) *ir.Value {
 	return f.Op(ir.And, f.Op(ir.Xor, cells, f.Op(ir.Shr, cells, f.Words(8))), f.Words(bits*0x101))
 }
 
-// keepTriangles copies to the kernel's result those of a list that pass a test, and returns how many they are.
+// keepTriangles copies to the kernel's result those of a list for which a test gives more than 0, and returns how many they are.
 func (f *builder) keepTriangles(list triangleList, test func(corners *ir.Value) *ir.Value) *ir.Value {
 	kept, next, left, count := f.Arg("kept"), f.Var(list.start), f.Var(list.length), f.Var(f.Int(0))
 	// loop takes a vector of triangles at a time, while at least so many are left.
@@ -145,7 +145,7 @@ func (f *builder) keepTriangles(list triangleList, test func(corners *ir.Value) 
 			keep = f.Op(ir.Less, f.Iota(0), f.Op(ir.Splat, left))
 			corners = f.Read(ir.LoadIf, at(next), keep)
 		}
-		keep = f.Op(ir.MaskAnd, keep, test(corners))
+		keep = f.Op(ir.MaskAnd, keep, f.Op(ir.Less, f.Words(0), test(corners)))
 		f.Store(at(kept).Indexed(count, 4), f.Op(ir.Compress, keep, corners))
 		f.accumulate(ir.AddInt, count, f.Op(ir.CountLanes, keep))
 		f.Advance(next, 4*f.Lanes)
