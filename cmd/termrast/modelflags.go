@@ -102,7 +102,7 @@ func (m *modelFlags) bindView(flags *pflag.FlagSet) {
 	flags.Var(required(&m.Shading, shadings), "shading", "how surfaces get their colour")
 	flags.Var(required(&m.Cull, culls), "cull", "the faces to leave out; auto leaves out the backs of single-sided materials")
 	flags.Var(required(&m.AA, samples), "aa", "N by N samples a pixel; 1 also turns refinement off (default: by the picture's size)")
-	flags.Var(required(&m.Background, hexColor), "background",
+	flags.Var(required(&m.Background, backdrops), "background",
 		"colour behind the model (default: the terminal's own; transparent in a PNG)")
 	flags.Var(optional(&m.Light, lights), "light", "where the key light is, in degrees from the eye (default -36,38)")
 	flags.BoolVar(&m.NoTextures, "no-textures", false, "draw materials without their textures")

@@ -75,6 +75,7 @@ func TestWrongValuesSayWhatIsWanted(t *testing.T) {
 		"--up=w":                     "x, y, z",
 		"--aa=0":                     "from 1 to 8",
 		"--aa=9":                     "from 1 to 8",
+		"--color=transparent":        "white or black",
 		"--background=red":           "#1e1e2e",
 		"--background=#+12345":       "#1e1e2e",
 		"--plate=0":                  "from 1",

@@ -58,6 +58,7 @@ var (
 	seconds    = syntax[float64]{"seconds", within(0, 1e9), printable.Exact}
 	samples    = syntax[int]{"N", parseSamples, unlessZero(strconv.Itoa)}
 	hexColor   = syntax[color.RGBA]{"#rrggbb", parseColor, unlessZero(formatColor)}
+	backdrops  = syntax[color.RGBA]{"#rrggbb", parseBackdrop, unlessZero(formatColor)}
 	sections   = syntax[viewport.Section]{"axis[=place]", parseSection, viewport.Section.String}
 	folders    = syntax[string]{"FOLDER", parseFolder, func(path string) string { return path }}
 	ranges     = syntax[fields.Range]{"min,max", parseRange, unlessZero(formatRange)}
@@ -158,15 +159,23 @@ func parseSamples(text string) (int, error) {
 
 // parseColor also takes the digits alone, as a shell reads an unquoted # as a comment.
 func parseColor(text string) (color.RGBA, error) {
-	if c, ok := map[string]color.RGBA{"white": {255, 255, 255, 255}, "black": {A: 255}, "transparent": {}}[text]; ok {
+	if c, ok := map[string]color.RGBA{"white": {255, 255, 255, 255}, "black": {A: 255}}[text]; ok {
 		return c, nil
 	}
 	digits := strings.TrimPrefix(text, "#")
 	n, err := strconv.ParseUint(digits, 16, 32)
 	if err != nil || len(digits) != 6 {
-		return color.RGBA{}, errors.New("want a colour such as #1e1e2e, or white, black or transparent")
+		return color.RGBA{}, errors.New("want a colour such as #1e1e2e, or white or black")
 	}
 	return color.RGBA{uint8(n >> 16), uint8(n >> 8), uint8(n), 255}, nil
+}
+
+func parseBackdrop(text string) (color.RGBA, error) {
+	c, err := parseColor(text)
+	if err != nil && text != "transparent" {
+		return c, fmt.Errorf("%w, or transparent", err)
+	}
+	return c, nil
 }
 
 func formatColor(c color.RGBA) string { return fmt.Sprintf("#%02x%02x%02x", c.R, c.G, c.B) }
