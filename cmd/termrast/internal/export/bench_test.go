@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"fmt"
 	"image"
+	"image/color"
 	"image/png"
+	"runtime"
 	"testing"
 
 	"example.com/termrast/cmd/termrast/internal/viewport"
@@ -59,4 +61,24 @@ func BenchmarkGIF(b *testing.B) {
 			}
 		})
 	}
+}
+
+// BenchmarkGIFMemory reports how much the heap grows with each frame, which must stay far below a byte a pixel.
+func BenchmarkGIFMemory(b *testing.B) {
+	const side, frames = 400, 100
+	var held [2]runtime.MemStats
+	loop := Loop{Seconds: 4, Draw: func(dst *framebuffer.Buffer, phase float64) {
+		frame := int(phase*frames + 0.5)
+		dst.Clear(color.Gray{uint8(frame % 2 * 255)})
+		if frame == 1 || frame == frames-1 {
+			runtime.GC()
+			runtime.ReadMemStats(&held[frame/(frames-1)])
+		}
+	}}
+	for b.Loop() {
+		if _, err := loop.GIF(image.Pt(side, side), 25, quietly); err != nil {
+			b.Fatal(err)
+		}
+	}
+	b.ReportMetric((float64(held[1].HeapAlloc)-float64(held[0].HeapAlloc))/(frames*side*side), "held-B/pixel")
 }

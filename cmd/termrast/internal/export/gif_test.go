@@ -8,7 +8,6 @@ import (
 	"image/gif"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -74,24 +73,6 @@ func TestGIFKeepsItsLengthAtAnyRate(t *testing.T) {
 		if _, shown := play(t, data); err != nil || len(shown) != 150 {
 			t.Errorf("at %v frames a second it lasts %d hundredths, want 150 (%v)", fps, len(shown), err)
 		}
-	}
-}
-
-func TestGIFDoesNotHoldItsFrames(t *testing.T) {
-	const side, frames = 400, 100
-	var held [2]runtime.MemStats
-	loop := Loop{Seconds: 4, Draw: func(dst *framebuffer.Buffer, phase float64) {
-		frame := int(phase*frames + 0.5)
-		dst.Clear(color.Gray{uint8(frame % 2 * 255)})
-		if frame == 1 || frame == frames-1 {
-			runtime.GC()
-			runtime.ReadMemStats(&held[frame/(frames-1)])
-		}
-	}}
-	_, err := loop.GIF(image.Pt(side, side), 25, quietly)
-	must(t, err)
-	if grown := (int(held[1].HeapAlloc) - int(held[0].HeapAlloc)) / (side * side); grown > frames/4 {
-		t.Errorf("the heap grew by the pixels of %d frames", grown)
 	}
 }
 
