@@ -1,33 +1,36 @@
 package kernel
 
-// Vector code converts between sRGB and linear light with polynomials, fitted to
-// stay within 0.7 and 0.3 of a level. Go looks the same polynomials up in tables.
-var (
-	linearOf [256]float32
-	srgbOf   [4096]uint8
+import (
+	"math"
+
+	"example.com/termrast/internal/srgb"
 )
 
-func init() {
-	for level := range linearOf {
-		linearOf[level] = decodePolynomial(uint32(level), 0, 1)
+// Go converts between sRGB and linear light with tables, and vector code with fitted curves. encodeCurve is within half a level.
+// decodePolynomial is fitted to its inverse, so that a texel that is not lit keeps its level.
+
+// srgbOf holds the levels of evenly spaced lights.
+var srgbOf = func() (table [4096]uint8) {
+	for i := range table {
+		table[i] = srgb.Encode(float32(i) / 4095)
 	}
-	for i := range srgbOf {
-		srgbOf[i] = uint8(encodePolynomial(float32(i)/4095, 1))
-	}
-}
+	return table
+}()
 
 // decode returns the light that the low byte of word stands for.
 func decode(word uint32) float32 {
 	if vectorized {
 		return decodePolynomial(word, 0, 1)
 	}
-	return linearOf[uint8(word)]
+	return srgb.Decode(uint8(word))
 }
+
+func decodeRGB(word uint32) Vec { return Vec{decode(word), decode(word >> 8), decode(word >> 16)} }
 
 // decodePolynomial returns scale times the light of the byte at a shift, from 0 to 16. Both go into the coefficients.
 func decodePolynomial(word uint32, shift int, scale float32) float32 {
 	x, k := float32(int32(word&(255<<shift))), 1/float32(int32(255)<<shift)
-	return x * (0.060228546*k*scale + x*(0.34758070*k*k*scale+x*(0.95048142*k*k*k*scale-0.36414818*k*k*k*k*scale*x)))
+	return x * (0.05675632*k*scale + x*(0.38665726*k*k*scale+x*(0.85922727*k*k*k*scale-0.3060688*k*k*k*k*scale*x)))
 }
 
 // decodeTimes is decodeRGB times a colour, and is quicker if that is the same for all lanes.
@@ -38,26 +41,32 @@ func decodeTimes(word uint32, by Vec) Vec {
 	return by.times(decodeRGB(word))
 }
 
-// encode returns the sRGB level of light, or 255 for more than white.
-func encode(light float32) uint32 { return encodeTimes(lesser(light, 1), 1) }
+// encodeRGB returns the sRGB levels of a light, with 255 for more than white, and an alpha that is already in the high byte.
+func encodeRGB(c Vec, alpha uint32) uint32 {
+	return encodeTimes(Vec{lesser(c.X, 1), lesser(c.Y, 1), lesser(c.Z, 1)}, encodeWhite, alpha)
+}
 
-// encodeTimes returns the sRGB level of light times a scale. Their product must not be over 1.
-func encodeTimes(light, scale float32) uint32 {
+// encodeWhite is white in the units of encodeCurve. They are chosen to spare it a product.
+const encodeWhite = 68249.405
+
+// encodeTimes is encodeRGB for a light times a scale. Their product must not be over encodeWhite.
+func encodeTimes(c Vec, scale float32, alpha uint32) uint32 {
 	if vectorized {
-		return encodePolynomial(light, scale)
+		const snappers = snapperBits * 0x10101 % (1 << 32)
+		return encodeCurve(c.X*scale) + encodeCurve(c.Y*scale)<<8 + encodeCurve(c.Z*scale)<<16 + (alpha - snappers)
 	}
-	return uint32(srgbOf[min(uint64(int64(light*scale*4095+0.5)), 4095)])
+	c = c.scale(scale * (4095 / encodeWhite))
+	return lookUpLevel(c.X) + lookUpLevel(c.Y)<<8 + lookUpLevel(c.Z)<<16 + alpha
 }
 
-// encodePolynomial has a line for the dark, and above that a polynomial in the line's square root.
-func encodePolynomial(light, scale float32) uint32 {
-	line := light*(scale*3294.6) + 0.5
-	curve := inverseSqrt11(line)*(-21.255638+line*(5.3463194+line*9.656436e-05)) + (-0.34753141 - 0.020843799*line)
-	return uint32(int32(greater(curve, lesser(line, 10.8))))
-}
+func lookUpLevel(x float32) uint32 { return uint32(srgbOf[min(max(int64(x+0.5), 0), 4095)]) }
 
-func decodeRGB(word uint32) Vec { return Vec{decode(word), decode(word >> 8), decode(word >> 16)} }
-func encodeRGB(c Vec) uint32    { return encode(c.X) | encode(c.Y)<<8 | encode(c.Z)<<16 }
+// encodeCurve returns snapperBits plus the level of a light. It is about a square root, and starts so far from 0 that it is straight in the dark.
+func encodeCurve(light float32) uint32 {
+	const black = 469.21466
+	t := greater(light+black, black)
+	return math.Float32bits((t-804.36427)*(inverseSqrt11(t)-0.00027718144) + (snapper + 15))
+}
 
 // fraction returns the low byte of word as a number from 0 to 1.
 func fraction(word uint32) float32 { return float32(int32(word&255)) * (1.0 / 255) }

@@ -1,5 +1,7 @@
 package kernel
 
+import "example.com/termrast/internal/srgb"
+
 // A blended fragment is one word: the sRGB code of the light that it adds, which is premultiplied
 // in linear light, and its alpha.
 
@@ -11,7 +13,7 @@ func listFragments(fragments, samples *Words, b *Blocks, c *Colors, n int) int {
 	count := 0
 	for i := range n {
 		if alpha := saturate(c[3][i]); alpha >= 0.5/255 && b.ID[i] != 0 {
-			fragments[count], samples[count] = encodeRGB(colorAt(c, i).scale(alpha))|level(alpha)<<24, uint32(i)
+			fragments[count], samples[count] = encodeRGB(colorAt(c, i).scale(alpha), level(alpha)<<24), uint32(i)
 			count++
 		}
 	}
@@ -33,7 +35,7 @@ func blendOver(b *Blocks, c *Colors, n int) {
 		}
 		cover := alpha + behind*(1-alpha)
 		shown = shown.add(colorAt(c, i).sub(shown).scale(alpha / cover))
-		result := scaleRGB(encodeRGB(shown), uint32(int32(cover*256+0.5))) | level(cover)<<24
+		result := scaleRGB(encodeRGB(shown, 0), uint32(int32(cover*256+0.5))) | level(cover)<<24
 		if alpha < 0.5/255 {
 			result = under
 		}
@@ -48,8 +50,8 @@ type Composite struct{ red, green, blue, alpha float32 }
 func (c Composite) Under(fragment uint32) Composite {
 	through := 1 - float32(fragment>>24)*(1.0/255)
 	return Composite{
-		linearOf[uint8(fragment)] + c.red*through, linearOf[uint8(fragment>>8)] + c.green*through,
-		linearOf[uint8(fragment>>16)] + c.blue*through, 1 - (1-c.alpha)*through,
+		srgb.Decode(uint8(fragment)) + c.red*through, srgb.Decode(uint8(fragment>>8)) + c.green*through,
+		srgb.Decode(uint8(fragment>>16)) + c.blue*through, 1 - (1-c.alpha)*through,
 	}
 }
 

@@ -1525,20 +1525,19 @@ done1:
 
 TEXT ·listFragmentsNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
-	FMOVQ 592(R26), F31
-	FMOVQ 400(R26), F30
-	FMOVQ 768(R26), F29
-	FMOVQ 752(R26), F28
+	FMOVQ 800(R26), F31
+	FMOVQ 592(R26), F30
+	FMOVQ 400(R26), F29
+	FMOVQ 784(R26), F28
 	FMOVQ 816(R26), F27
-	FMOVQ 800(R26), F26
-	FMOVQ 784(R26), F25
-	FMOVQ 848(R26), F24
-	FMOVQ 832(R26), F23
-	FMOVQ 864(R26), F22
-	FMOVQ 736(R26), F20
-	FMOVQ 880(R26), F19
-	FMOVQ 0(R26), F18
-	FMOVQ 320(R26), F17
+	FMOVQ 832(R26), F26
+	FMOVQ 848(R26), F25
+	FMOVQ 736(R26), F23
+	FMOVQ 752(R26), F22
+	FMOVQ 768(R26), F21
+	FMOVQ 864(R26), F20
+	FMOVQ 0(R26), F19
+	FMOVQ 320(R26), F18
 	MOVD fragments+0(FP), R21
 	MOVD samples+8(FP), R20
 	MOVD b+16(FP), R0
@@ -1549,18 +1548,18 @@ TEXT ·listFragmentsNEON(SB), 0, $0-48
 	MOVD R2, R25
 	MOVD R2, R24
 	MOVD 2560(R0), R19
-	WORD $0x4e040c35 // dup v21.4s, w1
+	WORD $0x4e040c38 // dup v24.4s, w1
 	CMP R22, R25
 	BGE done1
 loop2:
 	ADD R25<<0, R23, R0
 	FMOVQ 6144(R0), F0
-	WORD $0x6ebee401 // fcmgt v1.4s, v0.4s, v30.4s
-	WORD $0x6e7e1c01 // bsl v1.16b, v0.16b, v30.16b
-	WORD $0x4ebfc420 // fminnm v0.4s, v1.4s, v31.4s
-	WORD $0x6e34e401 // fcmge v1.4s, v0.4s, v20.4s
+	WORD $0x6ebde401 // fcmgt v1.4s, v0.4s, v29.4s
+	WORD $0x6e7d1c01 // bsl v1.16b, v0.16b, v29.16b
+	WORD $0x4ebec420 // fminnm v0.4s, v1.4s, v30.4s
+	WORD $0x6e37e401 // fcmge v1.4s, v0.4s, v23.4s
 	WORD $0x3cf96a62 // ldr q2, [x19, x25]
-	WORD $0x6ebe8c42 // cmeq v2.4s, v2.4s, v30.4s
+	WORD $0x6ebd8c42 // cmeq v2.4s, v2.4s, v29.4s
 	WORD $0x4e621c21 // bic v1.16b, v1.16b, v2.16b
 	WORD $0x3cf96ae2 // ldr q2, [x23, x25]
 	FMOVQ 2048(R0), F3
@@ -1568,77 +1567,60 @@ loop2:
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
 	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
 	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
-	WORD $0x4ebfc442 // fminnm v2.4s, v2.4s, v31.4s
+	WORD $0x4e3dc400 // fmaxnm v0.4s, v0.4s, v29.4s
+	WORD $0x4ebec400 // fminnm v0.4s, v0.4s, v30.4s
 	FMOVQ 768(R26), F5
-	WORD $0x4e3ccc45 // fmla v5.4s, v2.4s, v28.4s
-	WORD $0x6ea1d8a2 // frsqrte v2.4s, v5.4s
-	WORD $0x6e22dca6 // fmul v6.4s, v5.4s, v2.4s
-	WORD $0x4ea2fcc6 // frsqrts v6.4s, v6.4s, v2.4s
-	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
-	FMOVQ 800(R26), F6
-	WORD $0x4e3bcca6 // fmla v6.4s, v5.4s, v27.4s
-	FMOVQ 784(R26), F7
-	WORD $0x4e26cca7 // fmla v7.4s, v5.4s, v6.4s
-	FMOVQ 832(R26), F6
-	WORD $0x4ea5cf06 // fmls v6.4s, v24.4s, v5.4s
-	WORD $0x4e27cc46 // fmla v6.4s, v2.4s, v7.4s
-	WORD $0x4eb6c4a2 // fminnm v2.4s, v5.4s, v22.4s
-	WORD $0x6ea2e4c5 // fcmgt v5.4s, v6.4s, v2.4s
-	WORD $0x6e621cc5 // bsl v5.16b, v6.16b, v2.16b
-	WORD $0x4ea1b8a2 // fcvtzs v2.4s, v5.4s
-	WORD $0x4ebfc463 // fminnm v3.4s, v3.4s, v31.4s
-	FMOVQ 768(R26), F5
-	WORD $0x4e3ccc65 // fmla v5.4s, v3.4s, v28.4s
-	WORD $0x6ea1d8a3 // frsqrte v3.4s, v5.4s
-	WORD $0x6e23dca6 // fmul v6.4s, v5.4s, v3.4s
-	WORD $0x4ea3fcc6 // frsqrts v6.4s, v6.4s, v3.4s
-	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
-	FMOVQ 800(R26), F6
-	WORD $0x4e3bcca6 // fmla v6.4s, v5.4s, v27.4s
-	FMOVQ 784(R26), F7
-	WORD $0x4e26cca7 // fmla v7.4s, v5.4s, v6.4s
-	FMOVQ 832(R26), F6
-	WORD $0x4ea5cf06 // fmls v6.4s, v24.4s, v5.4s
-	WORD $0x4e27cc66 // fmla v6.4s, v3.4s, v7.4s
-	WORD $0x4eb6c4a3 // fminnm v3.4s, v5.4s, v22.4s
-	WORD $0x6ea3e4c5 // fcmgt v5.4s, v6.4s, v3.4s
-	WORD $0x6e631cc5 // bsl v5.16b, v6.16b, v3.16b
-	WORD $0x4ea1b8a3 // fcvtzs v3.4s, v5.4s
-	WORD $0x4f285463 // shl v3.4s, v3.4s, #8
-	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	WORD $0x4ebfc483 // fminnm v3.4s, v4.4s, v31.4s
-	FMOVQ 768(R26), F4
-	WORD $0x4e3ccc64 // fmla v4.4s, v3.4s, v28.4s
-	WORD $0x6ea1d883 // frsqrte v3.4s, v4.4s
-	WORD $0x6e23dc85 // fmul v5.4s, v4.4s, v3.4s
-	WORD $0x4ea3fca5 // frsqrts v5.4s, v5.4s, v3.4s
-	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
-	FMOVQ 800(R26), F5
-	WORD $0x4e3bcc85 // fmla v5.4s, v4.4s, v27.4s
-	FMOVQ 784(R26), F6
-	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
-	FMOVQ 832(R26), F5
-	WORD $0x4ea4cf05 // fmls v5.4s, v24.4s, v4.4s
-	WORD $0x4e26cc65 // fmla v5.4s, v3.4s, v6.4s
-	WORD $0x4eb6c483 // fminnm v3.4s, v4.4s, v22.4s
-	WORD $0x6ea3e4a4 // fcmgt v4.4s, v5.4s, v3.4s
-	WORD $0x6e631ca4 // bsl v4.16b, v5.16b, v3.16b
-	WORD $0x4ea1b883 // fcvtzs v3.4s, v4.4s
-	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
-	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	WORD $0x4e3ec400 // fmaxnm v0.4s, v0.4s, v30.4s
-	WORD $0x4ebfc400 // fminnm v0.4s, v0.4s, v31.4s
-	FMOVQ 768(R26), F3
-	WORD $0x4e33cc03 // fmla v3.4s, v0.4s, v19.4s
-	WORD $0x4ea1b860 // fcvtzs v0.4s, v3.4s
+	WORD $0x4e36cc05 // fmla v5.4s, v0.4s, v22.4s
+	WORD $0x4ea1b8a0 // fcvtzs v0.4s, v5.4s
 	WORD $0x4f385400 // shl v0.4s, v0.4s, #24
-	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
+	WORD $0x4ebec442 // fminnm v2.4s, v2.4s, v30.4s
+	WORD $0x4ebec463 // fminnm v3.4s, v3.4s, v30.4s
+	WORD $0x4ebec484 // fminnm v4.4s, v4.4s, v30.4s
+	FMOVQ 800(R26), F5
+	WORD $0x4e3ccc45 // fmla v5.4s, v2.4s, v28.4s
+	WORD $0x4e3fc4a2 // fmaxnm v2.4s, v5.4s, v31.4s
+	WORD $0x4ebbd445 // fsub v5.4s, v2.4s, v27.4s
+	WORD $0x6ea1d846 // frsqrte v6.4s, v2.4s
+	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
+	WORD $0x4ea6fc42 // frsqrts v2.4s, v2.4s, v6.4s
+	WORD $0x6e22dcc2 // fmul v2.4s, v6.4s, v2.4s
+	WORD $0x4ebad442 // fsub v2.4s, v2.4s, v26.4s
+	FMOVQ 848(R26), F6
+	WORD $0x4e22cca6 // fmla v6.4s, v5.4s, v2.4s
+	FMOVQ 800(R26), F2
+	WORD $0x4e3ccc62 // fmla v2.4s, v3.4s, v28.4s
+	WORD $0x4e3fc442 // fmaxnm v2.4s, v2.4s, v31.4s
+	WORD $0x4ebbd443 // fsub v3.4s, v2.4s, v27.4s
+	WORD $0x6ea1d845 // frsqrte v5.4s, v2.4s
+	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
+	WORD $0x4ea5fc42 // frsqrts v2.4s, v2.4s, v5.4s
+	WORD $0x6e22dca2 // fmul v2.4s, v5.4s, v2.4s
+	WORD $0x4ebad442 // fsub v2.4s, v2.4s, v26.4s
+	FMOVQ 848(R26), F5
+	WORD $0x4e22cc65 // fmla v5.4s, v3.4s, v2.4s
+	WORD $0x4f2854a2 // shl v2.4s, v5.4s, #8
+	WORD $0x4ea284c2 // add v2.4s, v6.4s, v2.4s
+	FMOVQ 800(R26), F3
+	WORD $0x4e3ccc83 // fmla v3.4s, v4.4s, v28.4s
+	WORD $0x4e3fc463 // fmaxnm v3.4s, v3.4s, v31.4s
+	WORD $0x4ebbd464 // fsub v4.4s, v3.4s, v27.4s
+	WORD $0x6ea1d865 // frsqrte v5.4s, v3.4s
+	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
+	WORD $0x4ea5fc63 // frsqrts v3.4s, v3.4s, v5.4s
+	WORD $0x6e23dca3 // fmul v3.4s, v5.4s, v3.4s
+	WORD $0x4ebad463 // fsub v3.4s, v3.4s, v26.4s
+	FMOVQ 848(R26), F5
+	WORD $0x4e23cc85 // fmla v5.4s, v4.4s, v3.4s
+	WORD $0x4f3054a3 // shl v3.4s, v5.4s, #16
+	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
+	WORD $0x6eb48400 // sub v0.4s, v0.4s, v20.4s
+	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
 	ASR $2, R25, R0
 	WORD $0x4e040c02 // dup v2.4s, w0
-	WORD $0x4eb28442 // add v2.4s, v2.4s, v18.4s
-	WORD $0x4ea236a3 // cmgt v3.4s, v21.4s, v2.4s
+	WORD $0x4eb38442 // add v2.4s, v2.4s, v19.4s
+	WORD $0x4ea23703 // cmgt v3.4s, v24.4s, v2.4s
 	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
-	WORD $0x4e311c23 // and v3.16b, v1.16b, v17.16b
+	WORD $0x4e321c23 // and v3.16b, v1.16b, v18.16b
 	WORD $0x4eb1b863 // addv s3, v3.4s
 	WORD $0x1e260060 // fmov w0, s3
 	ADD R26, R0, R0
@@ -1660,29 +1642,32 @@ done1:
 	MOVD R24, ret+40(FP)
 	RET
 
-TEXT ·blendOverNEON(SB), 0, $0-24
+TEXT ·blendOverNEON(SB), 0, $24-24
 	MOVD $constants<>(SB), R26
 	FMOVQ 592(R26), F31
-	FMOVQ 768(R26), F30
-	FMOVQ 400(R26), F29
-	FMOVQ 464(R26), F28
-	FMOVQ 880(R26), F27
-	FMOVQ 976(R26), F26
+	FMOVQ 400(R26), F30
+	FMOVQ 464(R26), F29
+	FMOVQ 800(R26), F28
+	FMOVQ 752(R26), F27
+	FMOVQ 768(R26), F26
 	FMOVQ 960(R26), F25
 	FMOVQ 944(R26), F24
 	FMOVQ 928(R26), F23
-	FMOVQ 752(R26), F22
-	FMOVQ 816(R26), F21
-	FMOVQ 800(R26), F20
-	FMOVQ 784(R26), F19
+	FMOVQ 912(R26), F22
+	FMOVQ 784(R26), F21
+	FMOVQ 816(R26), F20
+	FMOVQ 832(R26), F19
 	FMOVQ 848(R26), F18
-	FMOVQ 832(R26), F17
-	FMOVQ 864(R26), F16
+	FMOVQ 992(R26), F17
+	FMOVQ 1024(R26), F16
 	MOVD b+0(FP), R24
 	MOVD c+8(FP), R23
 	MOVD n+16(FP), R0
 	LSL $2, R0, R22
 	MOVD $0, R25
+	FMOVQ 864(R26), F0
+	WORD $0x6ea087c0 // sub v0.4s, v30.4s, v0.4s
+	FMOVQ F0, 16(RSP)
 	MOVD 2560(R24), R21
 	CMP R22, R25
 	BGE done1
@@ -1690,68 +1675,68 @@ loop2:
 	WORD $0x3cf96b00 // ldr q0, [x24, x25]
 	ADD R25<<0, R23, R0
 	FMOVQ 6144(R0), F1
-	WORD $0x6ebde422 // fcmgt v2.4s, v1.4s, v29.4s
-	WORD $0x6e7d1c22 // bsl v2.16b, v1.16b, v29.16b
+	WORD $0x6ebee422 // fcmgt v2.4s, v1.4s, v30.4s
+	WORD $0x6e7e1c22 // bsl v2.16b, v1.16b, v30.16b
 	WORD $0x4ebfc441 // fminnm v1.4s, v2.4s, v31.4s
 	WORD $0x6f280402 // ushr v2.4s, v0.4s, #24
-	WORD $0x4e3c1c42 // and v2.16b, v2.16b, v28.16b
+	WORD $0x4e3d1c42 // and v2.16b, v2.16b, v29.16b
 	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	FMOVQ 896(R26), F3
+	FMOVQ 880(R26), F3
 	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
-	FMOVQ 912(R26), F3
+	FMOVQ 896(R26), F3
 	WORD $0x4e22cf63 // fmla v3.4s, v27.4s, v2.4s
 	WORD $0x6e23ffe3 // fdiv v3.4s, v31.4s, v3.4s
-	WORD $0x4e3c1c04 // and v4.16b, v0.16b, v28.16b
+	WORD $0x4e3d1c04 // and v4.16b, v0.16b, v29.16b
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
 	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
-	WORD $0x4e3dc484 // fmaxnm v4.4s, v4.4s, v29.4s
+	WORD $0x4e3ec484 // fmaxnm v4.4s, v4.4s, v30.4s
 	WORD $0x4ebfc484 // fminnm v4.4s, v4.4s, v31.4s
 	FMOVQ 768(R26), F5
 	WORD $0x4e3bcc85 // fmla v5.4s, v4.4s, v27.4s
 	WORD $0x4ea1b8a4 // fcvtzs v4.4s, v5.4s
-	WORD $0x4e3c1c84 // and v4.16b, v4.16b, v28.16b
+	WORD $0x4e3d1c84 // and v4.16b, v4.16b, v29.16b
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	FMOVQ 960(R26), F5
-	WORD $0x4ea4cf45 // fmls v5.4s, v26.4s, v4.4s
-	FMOVQ 944(R26), F6
+	FMOVQ 944(R26), F5
+	WORD $0x4ea4cf25 // fmls v5.4s, v25.4s, v4.4s
+	FMOVQ 928(R26), F6
 	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
-	FMOVQ 928(R26), F5
+	FMOVQ 912(R26), F5
 	WORD $0x4e26cc85 // fmla v5.4s, v4.4s, v6.4s
 	WORD $0x6e25dc86 // fmul v6.4s, v4.4s, v5.4s
 	WORD $0x6f380407 // ushr v7.4s, v0.4s, #8
-	WORD $0x4e3c1ce7 // and v7.16b, v7.16b, v28.16b
+	WORD $0x4e3d1ce7 // and v7.16b, v7.16b, v29.16b
 	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
 	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
-	WORD $0x4e3dc4e7 // fmaxnm v7.4s, v7.4s, v29.4s
+	WORD $0x4e3ec4e7 // fmaxnm v7.4s, v7.4s, v30.4s
 	WORD $0x4ebfc4e7 // fminnm v7.4s, v7.4s, v31.4s
 	FMOVQ 768(R26), F8
 	WORD $0x4e3bcce8 // fmla v8.4s, v7.4s, v27.4s
 	WORD $0x4ea1b907 // fcvtzs v7.4s, v8.4s
-	WORD $0x4e3c1ce7 // and v7.16b, v7.16b, v28.16b
+	WORD $0x4e3d1ce7 // and v7.16b, v7.16b, v29.16b
 	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	FMOVQ 960(R26), F8
-	WORD $0x4ea7cf48 // fmls v8.4s, v26.4s, v7.4s
-	FMOVQ 944(R26), F9
+	FMOVQ 944(R26), F8
+	WORD $0x4ea7cf28 // fmls v8.4s, v25.4s, v7.4s
+	FMOVQ 928(R26), F9
 	WORD $0x4e28cce9 // fmla v9.4s, v7.4s, v8.4s
-	FMOVQ 928(R26), F8
+	FMOVQ 912(R26), F8
 	WORD $0x4e29cce8 // fmla v8.4s, v7.4s, v9.4s
 	WORD $0x6e28dce9 // fmul v9.4s, v7.4s, v8.4s
 	WORD $0x6f30040a // ushr v10.4s, v0.4s, #16
-	WORD $0x4e3c1d4a // and v10.16b, v10.16b, v28.16b
+	WORD $0x4e3d1d4a // and v10.16b, v10.16b, v29.16b
 	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
 	WORD $0x6e23dd43 // fmul v3.4s, v10.4s, v3.4s
-	WORD $0x4e3dc463 // fmaxnm v3.4s, v3.4s, v29.4s
+	WORD $0x4e3ec463 // fmaxnm v3.4s, v3.4s, v30.4s
 	WORD $0x4ebfc463 // fminnm v3.4s, v3.4s, v31.4s
 	FMOVQ 768(R26), F10
 	WORD $0x4e3bcc6a // fmla v10.4s, v3.4s, v27.4s
 	WORD $0x4ea1b943 // fcvtzs v3.4s, v10.4s
-	WORD $0x4e3c1c63 // and v3.16b, v3.16b, v28.16b
+	WORD $0x4e3d1c63 // and v3.16b, v3.16b, v29.16b
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	FMOVQ 960(R26), F10
-	WORD $0x4ea3cf4a // fmls v10.4s, v26.4s, v3.4s
-	FMOVQ 944(R26), F11
+	FMOVQ 944(R26), F10
+	WORD $0x4ea3cf2a // fmls v10.4s, v25.4s, v3.4s
+	FMOVQ 928(R26), F11
 	WORD $0x4e2acc6b // fmla v11.4s, v3.4s, v10.4s
-	FMOVQ 928(R26), F10
+	FMOVQ 912(R26), F10
 	WORD $0x4e2bcc6a // fmla v10.4s, v3.4s, v11.4s
 	WORD $0x6e2adc6b // fmul v11.4s, v3.4s, v10.4s
 	WORD $0x4ea1d7ec // fsub v12.4s, v31.4s, v1.4s
@@ -1768,83 +1753,65 @@ loop2:
 	WORD $0x4e23cd89 // fmla v9.4s, v12.4s, v3.4s
 	WORD $0x4e23cdcb // fmla v11.4s, v14.4s, v3.4s
 	WORD $0x4ebfc4c2 // fminnm v2.4s, v6.4s, v31.4s
-	FMOVQ 768(R26), F3
-	WORD $0x4e36cc43 // fmla v3.4s, v2.4s, v22.4s
-	WORD $0x6ea1d862 // frsqrte v2.4s, v3.4s
-	WORD $0x6e22dc64 // fmul v4.4s, v3.4s, v2.4s
-	WORD $0x4ea2fc84 // frsqrts v4.4s, v4.4s, v2.4s
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	FMOVQ 800(R26), F4
-	WORD $0x4e35cc64 // fmla v4.4s, v3.4s, v21.4s
-	FMOVQ 784(R26), F5
-	WORD $0x4e24cc65 // fmla v5.4s, v3.4s, v4.4s
-	FMOVQ 832(R26), F4
-	WORD $0x4ea3ce44 // fmls v4.4s, v18.4s, v3.4s
-	WORD $0x4e25cc44 // fmla v4.4s, v2.4s, v5.4s
-	WORD $0x4eb0c462 // fminnm v2.4s, v3.4s, v16.4s
-	WORD $0x6ea2e483 // fcmgt v3.4s, v4.4s, v2.4s
-	WORD $0x6e621c83 // bsl v3.16b, v4.16b, v2.16b
-	WORD $0x4ea1b862 // fcvtzs v2.4s, v3.4s
 	WORD $0x4ebfc523 // fminnm v3.4s, v9.4s, v31.4s
-	FMOVQ 768(R26), F4
-	WORD $0x4e36cc64 // fmla v4.4s, v3.4s, v22.4s
-	WORD $0x6ea1d883 // frsqrte v3.4s, v4.4s
-	WORD $0x6e23dc85 // fmul v5.4s, v4.4s, v3.4s
-	WORD $0x4ea3fca5 // frsqrts v5.4s, v5.4s, v3.4s
-	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
+	WORD $0x4ebfc564 // fminnm v4.4s, v11.4s, v31.4s
 	FMOVQ 800(R26), F5
-	WORD $0x4e35cc85 // fmla v5.4s, v4.4s, v21.4s
-	FMOVQ 784(R26), F6
-	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
-	FMOVQ 832(R26), F5
-	WORD $0x4ea4ce45 // fmls v5.4s, v18.4s, v4.4s
-	WORD $0x4e26cc65 // fmla v5.4s, v3.4s, v6.4s
-	WORD $0x4eb0c483 // fminnm v3.4s, v4.4s, v16.4s
-	WORD $0x6ea3e4a4 // fcmgt v4.4s, v5.4s, v3.4s
-	WORD $0x6e631ca4 // bsl v4.16b, v5.16b, v3.16b
-	WORD $0x4ea1b883 // fcvtzs v3.4s, v4.4s
-	WORD $0x4f285463 // shl v3.4s, v3.4s, #8
-	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	WORD $0x4ebfc563 // fminnm v3.4s, v11.4s, v31.4s
-	FMOVQ 768(R26), F4
-	WORD $0x4e36cc64 // fmla v4.4s, v3.4s, v22.4s
-	WORD $0x6ea1d883 // frsqrte v3.4s, v4.4s
-	WORD $0x6e23dc85 // fmul v5.4s, v4.4s, v3.4s
-	WORD $0x4ea3fca5 // frsqrts v5.4s, v5.4s, v3.4s
+	WORD $0x4e35cc45 // fmla v5.4s, v2.4s, v21.4s
+	WORD $0x4e3cc4a2 // fmaxnm v2.4s, v5.4s, v28.4s
+	WORD $0x4eb4d445 // fsub v5.4s, v2.4s, v20.4s
+	WORD $0x6ea1d846 // frsqrte v6.4s, v2.4s
+	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
+	WORD $0x4ea6fc42 // frsqrts v2.4s, v2.4s, v6.4s
+	WORD $0x6e22dcc2 // fmul v2.4s, v6.4s, v2.4s
+	WORD $0x4eb3d442 // fsub v2.4s, v2.4s, v19.4s
+	FMOVQ 848(R26), F6
+	WORD $0x4e22cca6 // fmla v6.4s, v5.4s, v2.4s
+	FMOVQ 800(R26), F2
+	WORD $0x4e35cc62 // fmla v2.4s, v3.4s, v21.4s
+	WORD $0x4e3cc442 // fmaxnm v2.4s, v2.4s, v28.4s
+	WORD $0x4eb4d443 // fsub v3.4s, v2.4s, v20.4s
+	WORD $0x6ea1d845 // frsqrte v5.4s, v2.4s
+	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
+	WORD $0x4ea5fc42 // frsqrts v2.4s, v2.4s, v5.4s
+	WORD $0x6e22dca2 // fmul v2.4s, v5.4s, v2.4s
+	WORD $0x4eb3d442 // fsub v2.4s, v2.4s, v19.4s
+	FMOVQ 848(R26), F5
+	WORD $0x4e22cc65 // fmla v5.4s, v3.4s, v2.4s
+	WORD $0x4f2854a2 // shl v2.4s, v5.4s, #8
+	WORD $0x4ea284c2 // add v2.4s, v6.4s, v2.4s
+	FMOVQ 800(R26), F3
+	WORD $0x4e35cc83 // fmla v3.4s, v4.4s, v21.4s
+	WORD $0x4e3cc463 // fmaxnm v3.4s, v3.4s, v28.4s
+	WORD $0x4eb4d464 // fsub v4.4s, v3.4s, v20.4s
+	WORD $0x6ea1d865 // frsqrte v5.4s, v3.4s
 	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
-	FMOVQ 800(R26), F5
-	WORD $0x4e35cc85 // fmla v5.4s, v4.4s, v21.4s
-	FMOVQ 784(R26), F6
-	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
-	FMOVQ 832(R26), F5
-	WORD $0x4ea4ce45 // fmls v5.4s, v18.4s, v4.4s
-	WORD $0x4e26cc65 // fmla v5.4s, v3.4s, v6.4s
-	WORD $0x4eb0c483 // fminnm v3.4s, v4.4s, v16.4s
-	WORD $0x6ea3e4a4 // fcmgt v4.4s, v5.4s, v3.4s
-	WORD $0x6e631ca4 // bsl v4.16b, v5.16b, v3.16b
-	WORD $0x4ea1b883 // fcvtzs v3.4s, v4.4s
-	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
-	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	FMOVQ 992(R26), F3
+	WORD $0x4ea5fc63 // frsqrts v3.4s, v3.4s, v5.4s
+	WORD $0x6e23dca3 // fmul v3.4s, v5.4s, v3.4s
+	WORD $0x4eb3d463 // fsub v3.4s, v3.4s, v19.4s
+	FMOVQ 848(R26), F5
+	WORD $0x4e23cc85 // fmla v5.4s, v4.4s, v3.4s
+	WORD $0x4f3054a3 // shl v3.4s, v5.4s, #16
+	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
+	FMOVQ 16(RSP), F3
+	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
+	FMOVQ 976(R26), F3
 	FMOVQ 768(R26), F4
 	WORD $0x4e23cda4 // fmla v4.4s, v13.4s, v3.4s
 	WORD $0x4ea1b883 // fcvtzs v3.4s, v4.4s
-	FMOVQ 1008(R26), F4
-	WORD $0x4e241c45 // and v5.16b, v2.16b, v4.16b
-	WORD $0x4ea39ca5 // mul v5.4s, v5.4s, v3.4s
-	FMOVQ 1024(R26), F6
-	WORD $0x4ea684a5 // add v5.4s, v5.4s, v6.4s
-	WORD $0x6f3804a5 // ushr v5.4s, v5.4s, #8
-	WORD $0x4e241ca4 // and v4.16b, v5.16b, v4.16b
-	FMOVQ 1040(R26), F5
-	WORD $0x4e251c42 // and v2.16b, v2.16b, v5.16b
+	WORD $0x4e311c44 // and v4.16b, v2.16b, v17.16b
+	WORD $0x4ea39c84 // mul v4.4s, v4.4s, v3.4s
+	FMOVQ 1008(R26), F5
+	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
+	WORD $0x6f380484 // ushr v4.4s, v4.4s, #8
+	WORD $0x4e311c84 // and v4.16b, v4.16b, v17.16b
+	WORD $0x4e301c42 // and v2.16b, v2.16b, v16.16b
 	WORD $0x4ea39c42 // mul v2.4s, v2.4s, v3.4s
-	FMOVQ 1056(R26), F3
+	FMOVQ 1040(R26), F3
 	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
 	WORD $0x6f380442 // ushr v2.4s, v2.4s, #8
-	WORD $0x4e251c42 // and v2.16b, v2.16b, v5.16b
+	WORD $0x4e301c42 // and v2.16b, v2.16b, v16.16b
 	WORD $0x4ea21c82 // orr v2.16b, v4.16b, v2.16b
-	WORD $0x4e3dc5a3 // fmaxnm v3.4s, v13.4s, v29.4s
+	WORD $0x4e3ec5a3 // fmaxnm v3.4s, v13.4s, v30.4s
 	WORD $0x4ebfc463 // fminnm v3.4s, v3.4s, v31.4s
 	FMOVQ 768(R26), F4
 	WORD $0x4e3bcc64 // fmla v4.4s, v3.4s, v27.4s
@@ -1855,7 +1822,7 @@ loop2:
 	WORD $0x6ea1e461 // fcmgt v1.4s, v3.4s, v1.4s
 	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
 	WORD $0x3cf96aa0 // ldr q0, [x21, x25]
-	WORD $0x6ebd8c00 // cmeq v0.4s, v0.4s, v29.4s
+	WORD $0x6ebe8c00 // cmeq v0.4s, v0.4s, v30.4s
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
 	WORD $0x3cf96b02 // ldr q2, [x24, x25]
 	WORD $0x6e621c20 // bsl v0.16b, v1.16b, v2.16b
@@ -1868,7 +1835,7 @@ done1:
 
 TEXT ·textureFootprintNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
-	FMOVQ 1072(R26), F31
+	FMOVQ 1056(R26), F31
 	FMOVQ 400(R26), F30
 	FMOVQ 672(R26), F29
 	MOVD uv+0(FP), R24
@@ -1938,7 +1905,7 @@ done1:
 TEXT ·tangentsNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
 	FMOVQ 400(R26), F31
-	FMOVQ 1088(R26), F30
+	FMOVQ 1072(R26), F30
 	FMOVQ 592(R26), F29
 	MOVD out+0(FP), R24
 	MOVD uv+8(FP), R23
@@ -2222,8 +2189,8 @@ TEXT ·fillNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
 	FMOVQ 496(R26), F24
 	FMOVQ 592(R26), F15
-	FMOVQ 1104(R26), F11
-	FMOVQ 1120(R26), F10
+	FMOVQ 1088(R26), F11
+	FMOVQ 1104(R26), F10
 	FMOVQ 400(R26), F9
 	FMOVQ 0(R26), F8
 	MOVD t+0(FP), R6
@@ -2502,8 +2469,8 @@ TEXT ·fillLayersNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
 	FMOVQ 496(R26), F22
 	FMOVQ 592(R26), F12
-	FMOVQ 1104(R26), F8
-	FMOVQ 1120(R26), F7
+	FMOVQ 1088(R26), F8
+	FMOVQ 1104(R26), F7
 	MOVD t+0(FP), R23
 	MOVD p+8(FP), R16
 	MOVD n+16(FP), R6
@@ -3112,8 +3079,8 @@ TEXT ·fillWindingNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
 	FMOVQ 496(R26), F26
 	FMOVQ 592(R26), F17
-	FMOVQ 1104(R26), F13
-	FMOVQ 1120(R26), F12
+	FMOVQ 1088(R26), F13
+	FMOVQ 1104(R26), F12
 	FMOVQ 400(R26), F11
 	FMOVQ 0(R26), F9
 	MOVD t+0(FP), R7
@@ -3424,7 +3391,7 @@ TEXT ·farthestNEON(SB), 0, $0-20
 	MOVD n+8(FP), R0
 	LSL $2, R0, R23
 	MOVD $0, R25
-	FMOVQ 1136(R26), F31
+	FMOVQ 1120(R26), F31
 	ADD R23, R24, R22
 	LSL $1, R0, R1
 	LSL $2, R1, R1
@@ -3716,7 +3683,7 @@ loop2:
 	WORD $0x6ebfe58c // fcmgt v12.4s, v12.4s, v31.4s
 	WORD $0x4eac1e0c // orr v12.16b, v16.16b, v12.16b
 	WORD $0x4e6c1fcc // bic v12.16b, v30.16b, v12.16b
-	FMOVQ 1152(R26), F16
+	FMOVQ 1136(R26), F16
 	WORD $0x6ea81e0d // bit v13.16b, v16.16b, v8.16b
 	WORD $0x4e681def // bic v15.16b, v15.16b, v8.16b
 	WORD $0x6ea81d8e // bit v14.16b, v12.16b, v8.16b
@@ -3858,11 +3825,11 @@ loop2:
 	FMOVQ 640(RSP), F2
 	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
 	WORD $0x6e2bfc00 // fdiv v0.4s, v0.4s, v11.4s
-	FMOVQ 1168(R26), F2
+	FMOVQ 1152(R26), F2
 	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
 	FMOVQ F0, 512(R0)
 	WORD $0x4e2dcc61 // fmla v1.4s, v3.4s, v13.4s
-	FMOVQ 1184(R26), F0
+	FMOVQ 1168(R26), F0
 	WORD $0x6ea1e400 // fcmgt v0.4s, v0.4s, v1.4s
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
 	WORD $0x4e31d5e1 // fadd v1.4s, v15.4s, v17.4s
@@ -3879,9 +3846,9 @@ done1:
 
 TEXT ·anyVisibleNEON(SB), 0, $0-41
 	MOVD $constants<>(SB), R26
-	FMOVQ 1200(R26), F28
+	FMOVQ 1184(R26), F28
 	FMOVQ 0(R26), F27
-	FMOVQ 1216(R26), F26
+	FMOVQ 1200(R26), F26
 	MOVD depth+0(FP), R17
 	MOVD width+16(FP), R16
 	MOVD height+24(FP), R0
@@ -4113,10 +4080,10 @@ vector1:
 TEXT ·groundOcclusionNEON(SB), 0, $0-72
 	MOVD $constants<>(SB), R26
 	FMOVQ 592(R26), F31
-	FMOVQ 1232(R26), F28
-	FMOVQ 1248(R26), F27
-	FMOVQ 1264(R26), F26
-	FMOVQ 1280(R26), F25
+	FMOVQ 1216(R26), F28
+	FMOVQ 1232(R26), F27
+	FMOVQ 1248(R26), F26
+	FMOVQ 1264(R26), F25
 	FMOVQ 400(R26), F24
 	MOVD out_base+0(FP), R23
 	MOVD heights_base+24(FP), R22
@@ -4177,7 +4144,7 @@ TEXT ·packQuadsNEON(SB), 0, $0-128
 	MOVD $constants<>(SB), R26
 	FMOVQ 400(R26), F31
 	FMOVQ 592(R26), F30
-	FMOVQ 880(R26), F29
+	FMOVQ 752(R26), F29
 	FMOVQ 768(R26), F28
 	MOVD quads_base+0(FP), R23
 	MOVD shades_base+24(FP), R22
@@ -4234,18 +4201,18 @@ done1:
 TEXT ·groundUnderNEON(SB), 0, $232-64
 	MOVD $constants<>(SB), R26
 	FMOVQ 592(R26), F31
-	FMOVQ 1008(R26), F30
+	FMOVQ 992(R26), F30
 	FMOVQ 400(R26), F29
 	FMOVQ 464(R26), F28
-	FMOVQ 896(R26), F27
+	FMOVQ 880(R26), F27
 	FMOVQ 768(R26), F26
 	FMOVQ 608(R26), F25
-	FMOVQ 880(R26), F24
-	FMOVQ 1024(R26), F23
+	FMOVQ 752(R26), F24
+	FMOVQ 1008(R26), F23
 	FMOVQ 624(R26), F22
-	FMOVQ 1312(R26), F18
-	FMOVQ 1328(R26), F17
-	FMOVQ 1344(R26), F16
+	FMOVQ 1296(R26), F18
+	FMOVQ 1312(R26), F17
+	FMOVQ 1328(R26), F16
 	MOVD pixels_base+0(FP), R23
 	MOVD quads_base+24(FP), R24
 	MOVD quads_len+32(FP), R0
@@ -4336,7 +4303,7 @@ loop2:
 	FMOVQ 16(RSP), F3
 	VMOV V13.B16, V4.B16
 	WORD $0x4e20cc64 // fmla v4.4s, v3.4s, v0.4s
-	FMOVQ 1296(R26), F3
+	FMOVQ 1280(R26), F3
 	WORD $0x4e23c483 // fmaxnm v3.4s, v4.4s, v3.4s
 	WORD $0x6e23ffe3 // fdiv v3.4s, v31.4s, v3.4s
 	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
@@ -4419,7 +4386,7 @@ loop2:
 	WORD $0x4ea0f845 // fabs v5.4s, v2.4s
 	WORD $0x6ea5e486 // fcmgt v6.4s, v4.4s, v5.4s
 	WORD $0x6e651c86 // bsl v6.16b, v4.16b, v5.16b
-	FMOVQ 1328(R26), F4
+	FMOVQ 1312(R26), F4
 	WORD $0x4ea6ce24 // fmls v4.4s, v17.4s, v6.4s
 	WORD $0x4e3dc484 // fmaxnm v4.4s, v4.4s, v29.4s
 	WORD $0x4ebfc484 // fminnm v4.4s, v4.4s, v31.4s
@@ -4431,7 +4398,7 @@ loop2:
 	WORD $0x6e23dce3 // fmul v3.4s, v7.4s, v3.4s
 	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
 	WORD $0x4e22cc41 // fmla v1.4s, v2.4s, v2.4s
-	FMOVQ 1344(R26), F2
+	FMOVQ 1328(R26), F2
 	WORD $0x4ea1ce02 // fmls v2.4s, v16.4s, v1.4s
 	WORD $0x4e3dc441 // fmaxnm v1.4s, v2.4s, v29.4s
 	WORD $0x4ebfc421 // fminnm v1.4s, v1.4s, v31.4s
@@ -4532,7 +4499,7 @@ done1:
 
 TEXT ·normalizeNEON(SB), 0, $0-16
 	MOVD $constants<>(SB), R26
-	FMOVQ 1088(R26), F31
+	FMOVQ 1072(R26), F31
 	FMOVQ 768(R26), F30
 	FMOVQ 624(R26), F29
 	MOVD normals+0(FP), R24
@@ -4546,7 +4513,7 @@ loop2:
 	ADD R25<<0, R24, R0
 	FMOVQ 2048(R0), F1
 	FMOVQ 4096(R0), F2
-	FMOVQ 1088(R26), F3
+	FMOVQ 1072(R26), F3
 	WORD $0x4e20cc03 // fmla v3.4s, v0.4s, v0.4s
 	WORD $0x4e21cc23 // fmla v3.4s, v1.4s, v1.4s
 	WORD $0x4e22cc43 // fmla v3.4s, v2.4s, v2.4s
@@ -4571,11 +4538,11 @@ loop2:
 done1:
 	RET
 
-TEXT ·lightMatteNEON(SB), 0, $56-48
+TEXT ·lightMatteNEON(SB), 0, $40-48
 	MOVD $constants<>(SB), R26
 	FMOVQ 400(R26), F31
 	FMOVQ 592(R26), F28
-	FMOVQ 1440(R26), F23
+	FMOVQ 1424(R26), F23
 	MOVD out+0(FP), R22
 	MOVD normals+8(FP), R24
 	MOVD keyShare+16(FP), R21
@@ -4586,7 +4553,7 @@ TEXT ·lightMatteNEON(SB), 0, $56-48
 	ADD $4, R1, R1
 	WORD $0x4d40c821 // ld1r {v1.4s}, [x1]
 	WORD $0x6e21dc22 // fmul v2.4s, v1.4s, v1.4s
-	FMOVQ 1360(R26), F3
+	FMOVQ 1344(R26), F3
 	WORD $0x4e23c442 // fmaxnm v2.4s, v2.4s, v3.4s
 	WORD $0x4ea2d783 // fsub v3.4s, v28.4s, v2.4s
 	FMOVQ 656(R26), F4
@@ -4615,53 +4582,51 @@ TEXT ·lightMatteNEON(SB), 0, $56-48
 	WORD $0x4d40c825 // ld1r {v5.4s}, [x1]
 	FMOVQ 592(R26), F6
 	WORD $0x4ea4cc66 // fmls v6.4s, v3.4s, v4.4s
-	FMOVQ 1376(R26), F3
+	FMOVQ 1360(R26), F3
 	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
-	WORD $0x6e25dc74 // fmul v20.4s, v3.4s, v5.4s
+	WORD $0x6e25dc71 // fmul v17.4s, v3.4s, v5.4s
 	WORD $0x4ea1d781 // fsub v1.4s, v28.4s, v1.4s
-	FMOVQ 1392(R26), F3
-	WORD $0x6e21dc71 // fmul v17.4s, v3.4s, v1.4s
+	FMOVQ 1376(R26), F3
+	WORD $0x6e21dc61 // fmul v1.4s, v3.4s, v1.4s
 	WORD $0x4ea0d780 // fsub v0.4s, v28.4s, v0.4s
-	FMOVQ 1408(R26), F1
-	WORD $0x6e21dc10 // fmul v16.4s, v0.4s, v1.4s
+	FMOVQ 1392(R26), F3
+	WORD $0x6e23dc14 // fmul v20.4s, v0.4s, v3.4s
 	ADD $16, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
 	ADD $20, R0, R1
-	WORD $0x4d40c821 // ld1r {v1.4s}, [x1]
-	ADD $24, R0, R1
 	WORD $0x4d40c823 // ld1r {v3.4s}, [x1]
-	ADD $28, R0, R1
+	ADD $24, R0, R1
 	WORD $0x4d40c824 // ld1r {v4.4s}, [x1]
-	WORD $0x6e24dc0f // fmul v15.4s, v0.4s, v4.4s
-	WORD $0x6e24dc2e // fmul v14.4s, v1.4s, v4.4s
-	WORD $0x6e24dc6d // fmul v13.4s, v3.4s, v4.4s
+	ADD $28, R0, R1
+	WORD $0x4d40c825 // ld1r {v5.4s}, [x1]
+	WORD $0x6e25dc10 // fmul v16.4s, v0.4s, v5.4s
+	WORD $0x6e25dc6f // fmul v15.4s, v3.4s, v5.4s
+	WORD $0x6e25dc8e // fmul v14.4s, v4.4s, v5.4s
 	ADD $32, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
 	ADD $36, R0, R1
-	WORD $0x4d40c821 // ld1r {v1.4s}, [x1]
-	ADD $40, R0, R1
 	WORD $0x4d40c823 // ld1r {v3.4s}, [x1]
-	ADD $44, R0, R1
+	ADD $40, R0, R1
 	WORD $0x4d40c824 // ld1r {v4.4s}, [x1]
-	WORD $0x6e24dc0c // fmul v12.4s, v0.4s, v4.4s
-	WORD $0x6e24dc2b // fmul v11.4s, v1.4s, v4.4s
-	WORD $0x6e24dc6a // fmul v10.4s, v3.4s, v4.4s
+	ADD $44, R0, R1
+	WORD $0x4d40c825 // ld1r {v5.4s}, [x1]
+	WORD $0x6e25dc0d // fmul v13.4s, v0.4s, v5.4s
+	WORD $0x6e25dc6c // fmul v12.4s, v3.4s, v5.4s
+	WORD $0x6e25dc8b // fmul v11.4s, v4.4s, v5.4s
 	LSL $2, R2, R23
 	MOVD $0, R25
-	WORD $0x4d40c809 // ld1r {v9.4s}, [x0]
+	WORD $0x4d40c80a // ld1r {v10.4s}, [x0]
 	ADD $4, R0, R1
-	WORD $0x4d40c828 // ld1r {v8.4s}, [x1]
+	WORD $0x4d40c829 // ld1r {v9.4s}, [x1]
 	ADD $52, R0, R1
-	WORD $0x4d40c827 // ld1r {v7.4s}, [x1]
+	WORD $0x4d40c828 // ld1r {v8.4s}, [x1]
 	ADD $48, R0, R0
-	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
+	WORD $0x4d40c807 // ld1r {v7.4s}, [x0]
+	WORD $0x6e34dc20 // fmul v0.4s, v1.4s, v20.4s
 	FMOVQ F0, 16(RSP)
-	FMOVQ 1424(R26), F0
+	FMOVQ 1408(R26), F0
 	WORD $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
 	FMOVQ F0, 32(RSP)
-	FMOVQ 1456(R26), F0
-	WORD $0x6e20de80 // fmul v0.4s, v20.4s, v0.4s
-	FMOVQ F0, 48(RSP)
 	CMP R23, R25
 	BGE done1
 	FMOVQ 400(R26), F27
@@ -4678,20 +4643,20 @@ pipeline2:
 	ADD R25<<0, R24, R0
 	FMOVQ 2048(R0), F1
 	FMOVQ 4096(R0), F2
-	WORD $0x6e29dc03 // fmul v3.4s, v0.4s, v9.4s
-	WORD $0x4e28cc23 // fmla v3.4s, v1.4s, v8.4s
+	WORD $0x6e2adc03 // fmul v3.4s, v0.4s, v10.4s
+	WORD $0x4e29cc23 // fmla v3.4s, v1.4s, v9.4s
 	WORD $0x4e36cc43 // fmla v3.4s, v2.4s, v22.4s
-	WORD $0x6e2fdc04 // fmul v4.4s, v0.4s, v15.4s
-	WORD $0x4e2ecc24 // fmla v4.4s, v1.4s, v14.4s
-	WORD $0x4e2dcc44 // fmla v4.4s, v2.4s, v13.4s
+	WORD $0x6e30dc04 // fmul v4.4s, v0.4s, v16.4s
+	WORD $0x4e2fcc24 // fmla v4.4s, v1.4s, v15.4s
+	WORD $0x4e2ecc44 // fmla v4.4s, v2.4s, v14.4s
 	WORD $0x4e3fc484 // fmaxnm v4.4s, v4.4s, v31.4s
-	WORD $0x4e21cce4 // fmla v4.4s, v7.4s, v1.4s
-	WORD $0x6e2cdc05 // fmul v5.4s, v0.4s, v12.4s
-	WORD $0x4e2bcc25 // fmla v5.4s, v1.4s, v11.4s
-	WORD $0x4e2acc45 // fmla v5.4s, v2.4s, v10.4s
+	WORD $0x4e21cd04 // fmla v4.4s, v8.4s, v1.4s
+	WORD $0x6e2ddc05 // fmul v5.4s, v0.4s, v13.4s
+	WORD $0x4e2ccc25 // fmla v5.4s, v1.4s, v12.4s
+	WORD $0x4e2bcc45 // fmla v5.4s, v2.4s, v11.4s
 	WORD $0x4e3fc4a5 // fmaxnm v5.4s, v5.4s, v31.4s
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	FMOVQ 1088(R26), F5
+	FMOVQ 1072(R26), F5
 	WORD $0x4e20cc05 // fmla v5.4s, v0.4s, v0.4s
 	WORD $0x4e21cc25 // fmla v5.4s, v1.4s, v1.4s
 	WORD $0x4e22cc45 // fmla v5.4s, v2.4s, v2.4s
@@ -4701,7 +4666,8 @@ pipeline2:
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	WORD $0x6e20dc7b // fmul v27.4s, v3.4s, v0.4s
 	WORD $0x6e20dc5a // fmul v26.4s, v2.4s, v0.4s
-	WORD $0x6e20dc99 // fmul v25.4s, v4.4s, v0.4s
+	VMOV V7.B16, V25.B16
+	WORD $0x4e20cc99 // fmla v25.4s, v4.4s, v0.4s
 skip3:
 	CMP $16, R25
 	BLT skip4
@@ -4717,29 +4683,28 @@ skip3:
 	FMOVQ 592(R26), F4
 	WORD $0x4e33cc64 // fmla v4.4s, v3.4s, v19.4s
 	WORD $0x6e24dc83 // fmul v3.4s, v4.4s, v4.4s
-	WORD $0x6e22dc24 // fmul v4.4s, v1.4s, v2.4s
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	WORD $0x4e32cc81 // fmla v1.4s, v4.4s, v18.4s
-	WORD $0x6e21dc61 // fmul v1.4s, v3.4s, v1.4s
+	FMOVQ 592(R26), F4
+	WORD $0x4e32cc44 // fmla v4.4s, v2.4s, v18.4s
+	VMOV V2.B16, V5.B16
+	WORD $0x4e24cc25 // fmla v5.4s, v1.4s, v4.4s
+	WORD $0x6e25dc61 // fmul v1.4s, v3.4s, v5.4s
 	WORD $0x6e21fc01 // fdiv v1.4s, v0.4s, v1.4s
-	FMOVQ 16(RSP), F3
-	WORD $0x4e23d703 // fadd v3.4s, v24.4s, v3.4s
+	VMOV V24.B16, V3.B16
 	WORD $0x4e35cc03 // fmla v3.4s, v0.4s, v21.4s
 	WORD $0x4ea2d780 // fsub v0.4s, v28.4s, v2.4s
 	WORD $0x6e20dc02 // fmul v2.4s, v0.4s, v0.4s
 	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
-	WORD $0x6e31dc00 // fmul v0.4s, v0.4s, v17.4s
-	FMOVQ 592(R26), F4
+	FMOVQ 16(RSP), F4
+	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
+	VMOV V20.B16, V4.B16
 	WORD $0x4ea0cc44 // fmls v4.4s, v2.4s, v0.4s
 	WORD $0x6e24dc60 // fmul v0.4s, v3.4s, v4.4s
-	WORD $0x6e30dc02 // fmul v2.4s, v0.4s, v16.4s
-	FMOVQ 32(RSP), F4
-	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
-	WORD $0x4e34cc61 // fmla v1.4s, v3.4s, v20.4s
-	FMOVQ 48(RSP), F3
-	WORD $0x4e23cc01 // fmla v1.4s, v0.4s, v3.4s
+	FMOVQ 32(RSP), F2
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	WORD $0x4ea4cc63 // fmls v3.4s, v3.4s, v4.4s
+	WORD $0x4e31cc61 // fmla v1.4s, v3.4s, v17.4s
 	ADD R25<<0, R22, R0
-	FMOVQ F2, -16(R0)
+	FMOVQ F0, -16(R0)
 	FMOVQ F1, 2032(R0)
 skip4:
 	VMOV V27.B16, V30.B16
@@ -4755,8 +4720,8 @@ TEXT ·lightGlossyNEON(SB), 0, $216-48
 	MOVD $constants<>(SB), R26
 	FMOVQ 400(R26), F31
 	FMOVQ 592(R26), F30
-	FMOVQ 1504(R26), F28
-	FMOVQ 1440(R26), F27
+	FMOVQ 1472(R26), F28
+	FMOVQ 1424(R26), F27
 	FMOVQ 608(R26), F26
 	MOVD out+0(FP), R24
 	MOVD normals+8(FP), R23
@@ -4768,7 +4733,7 @@ TEXT ·lightGlossyNEON(SB), 0, $216-48
 	ADD $4, R1, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
 	WORD $0x6e20dc01 // fmul v1.4s, v0.4s, v0.4s
-	FMOVQ 1360(R26), F2
+	FMOVQ 1344(R26), F2
 	WORD $0x4e22c421 // fmaxnm v1.4s, v1.4s, v2.4s
 	WORD $0x4ea1d7c2 // fsub v2.4s, v30.4s, v1.4s
 	FMOVQ 656(R26), F3
@@ -4793,8 +4758,8 @@ TEXT ·lightGlossyNEON(SB), 0, $216-48
 	FMOVQ 768(R26), F5
 	WORD $0x6e36dca6 // fmul v6.4s, v5.4s, v22.4s
 	WORD $0x6e21dcd1 // fmul v17.4s, v6.4s, v1.4s
-	FMOVQ 1280(R26), F6
-	FMOVQ 1472(R26), F7
+	FMOVQ 1264(R26), F6
+	FMOVQ 1440(R26), F7
 	WORD $0x4e21ccc7 // fmla v7.4s, v6.4s, v1.4s
 	WORD $0x6e27ffdd // fdiv v29.4s, v30.4s, v7.4s
 	ADD $56, R0, R1
@@ -4802,16 +4767,16 @@ TEXT ·lightGlossyNEON(SB), 0, $216-48
 	WORD $0x6e21dc90 // fmul v16.4s, v4.4s, v1.4s
 	FMOVQ 592(R26), F4
 	WORD $0x4ea3cc44 // fmls v4.4s, v2.4s, v3.4s
-	FMOVQ 1376(R26), F2
+	FMOVQ 1360(R26), F2
 	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
 	WORD $0x6e21dc4f // fmul v15.4s, v2.4s, v1.4s
 	WORD $0x4ea0d7c0 // fsub v0.4s, v30.4s, v0.4s
-	FMOVQ 1392(R26), F1
+	FMOVQ 1376(R26), F1
 	WORD $0x6e20dc2e // fmul v14.4s, v1.4s, v0.4s
 	WORD $0x4eb9d7c0 // fsub v0.4s, v30.4s, v25.4s
-	FMOVQ 1408(R26), F1
+	FMOVQ 1392(R26), F1
 	WORD $0x6e21dc0d // fmul v13.4s, v0.4s, v1.4s
-	FMOVQ 1424(R26), F1
+	FMOVQ 1408(R26), F1
 	WORD $0x6e21dc0c // fmul v12.4s, v0.4s, v1.4s
 	ADD $16, R0, R1
 	WORD $0x4d40c835 // ld1r {v21.4s}, [x1]
@@ -4851,22 +4816,22 @@ TEXT ·lightGlossyNEON(SB), 0, $216-48
 	ADD $52, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
 	FMOVQ F0, 144(RSP)
-	FMOVQ 1568(R26), F0
+	ADD $48, R0, R0
+	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
+	FMOVQ F0, 160(RSP)
+	FMOVQ 1536(R26), F0
 	FMOVQ 768(R26), F1
 	WORD $0x4e3dcc01 // fmla v1.4s, v0.4s, v29.4s
-	FMOVQ F1, 160(RSP)
-	FMOVQ 1600(R26), F0
+	FMOVQ F1, 176(RSP)
+	FMOVQ 1568(R26), F0
 	WORD $0x4e20d700 // fadd v0.4s, v24.4s, v0.4s
 	FMOVQ 768(R26), F1
 	WORD $0x4ebdcc01 // fmls v1.4s, v0.4s, v29.4s
-	FMOVQ F1, 176(RSP)
-	FMOVQ 1632(R26), F0
+	FMOVQ F1, 192(RSP)
+	FMOVQ 1600(R26), F0
 	WORD $0x4e20d6e0 // fadd v0.4s, v23.4s, v0.4s
 	WORD $0x4ebdcc05 // fmls v5.4s, v0.4s, v29.4s
-	FMOVQ F5, 192(RSP)
-	ADD $48, R0, R0
-	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
-	FMOVQ F0, 208(RSP)
+	FMOVQ F5, 208(RSP)
 	CMP R22, R25
 	BGE done1
 loop2:
@@ -4897,41 +4862,43 @@ loop2:
 	WORD $0x4e27cc46 // fmla v6.4s, v2.4s, v7.4s
 	WORD $0x4e3fc4c6 // fmaxnm v6.4s, v6.4s, v31.4s
 	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	FMOVQ 160(RSP), F6
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
 	WORD $0x6ebfe446 // fcmgt v6.4s, v2.4s, v31.4s
 	WORD $0x6e7f1c46 // bsl v6.16b, v2.16b, v31.16b
 	WORD $0x6e26df46 // fmul v6.4s, v26.4s, v6.4s
 	WORD $0x6e21dcc7 // fmul v7.4s, v6.4s, v1.4s
 	WORD $0x6e3ddcc8 // fmul v8.4s, v6.4s, v29.4s
 	WORD $0x6e27df89 // fmul v9.4s, v28.4s, v7.4s
-	FMOVQ 1488(R26), F10
+	FMOVQ 1456(R26), F10
 	WORD $0x4e27cd2a // fmla v10.4s, v9.4s, v7.4s
-	FMOVQ 1536(R26), F9
-	FMOVQ 1520(R26), F11
+	FMOVQ 1504(R26), F9
+	FMOVQ 1488(R26), F11
 	WORD $0x4ea7cd2b // fmls v11.4s, v9.4s, v7.4s
 	WORD $0x6e26df86 // fmul v6.4s, v28.4s, v6.4s
 	WORD $0x4ea2cccb // fmls v11.4s, v6.4s, v2.4s
-	FMOVQ 1552(R26), F6
+	FMOVQ 1520(R26), F6
 	WORD $0x4e26c566 // fmaxnm v6.4s, v11.4s, v6.4s
-	FMOVQ 160(RSP), F9
+	FMOVQ 176(RSP), F9
 	WORD $0x4e3dcce9 // fmla v9.4s, v7.4s, v29.4s
 	WORD $0x4e3fc527 // fmaxnm v7.4s, v9.4s, v31.4s
 	WORD $0x4ebec4e7 // fminnm v7.4s, v7.4s, v30.4s
 	WORD $0x4eaad4c6 // fsub v6.4s, v6.4s, v10.4s
 	WORD $0x4e27ccca // fmla v10.4s, v6.4s, v7.4s
-	FMOVQ 176(RSP), F6
+	FMOVQ 192(RSP), F6
 	WORD $0x4e24cd06 // fmla v6.4s, v8.4s, v4.4s
 	WORD $0x4e3fc4c6 // fmaxnm v6.4s, v6.4s, v31.4s
 	WORD $0x4ebec4c6 // fminnm v6.4s, v6.4s, v30.4s
-	FMOVQ 1584(R26), F7
+	FMOVQ 1552(R26), F7
 	WORD $0x4e26ccea // fmla v10.4s, v7.4s, v6.4s
 	WORD $0x6e35dc00 // fmul v0.4s, v0.4s, v21.4s
 	WORD $0x4e34cc20 // fmla v0.4s, v1.4s, v20.4s
 	WORD $0x4e37cc40 // fmla v0.4s, v2.4s, v23.4s
-	FMOVQ 192(RSP), F1
+	FMOVQ 208(RSP), F1
 	WORD $0x4e20cd01 // fmla v1.4s, v8.4s, v0.4s
 	WORD $0x4e3fc420 // fmaxnm v0.4s, v1.4s, v31.4s
 	WORD $0x4ebec400 // fminnm v0.4s, v0.4s, v30.4s
-	FMOVQ 1616(R26), F1
+	FMOVQ 1584(R26), F1
 	WORD $0x4e20cc2a // fmla v10.4s, v1.4s, v0.4s
 	WORD $0x6e30dd40 // fmul v0.4s, v10.4s, v16.4s
 	WORD $0x4e3fc481 // fmaxnm v1.4s, v4.4s, v31.4s
@@ -4943,27 +4910,26 @@ loop2:
 	FMOVQ 592(R26), F4
 	WORD $0x4e33cc44 // fmla v4.4s, v2.4s, v19.4s
 	WORD $0x6e24dc82 // fmul v2.4s, v4.4s, v4.4s
-	WORD $0x6e26dc24 // fmul v4.4s, v1.4s, v6.4s
-	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
-	WORD $0x4e32cc81 // fmla v1.4s, v4.4s, v18.4s
-	WORD $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
+	FMOVQ 592(R26), F4
+	WORD $0x4e32ccc4 // fmla v4.4s, v6.4s, v18.4s
+	VMOV V6.B16, V7.B16
+	WORD $0x4e24cc27 // fmla v7.4s, v1.4s, v4.4s
+	WORD $0x6e27dc41 // fmul v1.4s, v2.4s, v7.4s
 	WORD $0x6e21fc61 // fdiv v1.4s, v3.4s, v1.4s
-	FMOVQ 208(RSP), F2
-	WORD $0x4e22d4a2 // fadd v2.4s, v5.4s, v2.4s
-	WORD $0x4e36cc62 // fmla v2.4s, v3.4s, v22.4s
-	WORD $0x4ea6d7c3 // fsub v3.4s, v30.4s, v6.4s
-	WORD $0x6e23dc64 // fmul v4.4s, v3.4s, v3.4s
-	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
-	WORD $0x6e2edc63 // fmul v3.4s, v3.4s, v14.4s
-	FMOVQ 592(R26), F5
-	WORD $0x4ea3cc85 // fmls v5.4s, v4.4s, v3.4s
-	WORD $0x6e25dc43 // fmul v3.4s, v2.4s, v5.4s
-	WORD $0x4e2fcc40 // fmla v0.4s, v2.4s, v15.4s
+	WORD $0x4e36cc65 // fmla v5.4s, v3.4s, v22.4s
+	WORD $0x4ea6d7c2 // fsub v2.4s, v30.4s, v6.4s
+	WORD $0x6e22dc43 // fmul v3.4s, v2.4s, v2.4s
+	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
+	WORD $0x6e2edc42 // fmul v2.4s, v2.4s, v14.4s
+	FMOVQ 592(R26), F4
+	WORD $0x4ea2cc64 // fmls v4.4s, v3.4s, v2.4s
+	WORD $0x4e2fcca0 // fmla v0.4s, v5.4s, v15.4s
 	WORD $0x6e31dc21 // fmul v1.4s, v1.4s, v17.4s
-	WORD $0x4e25cc01 // fmla v1.4s, v0.4s, v5.4s
-	WORD $0x6e2ddc62 // fmul v2.4s, v3.4s, v13.4s
+	WORD $0x4e24cc01 // fmla v1.4s, v0.4s, v4.4s
+	WORD $0x6e24dca2 // fmul v2.4s, v5.4s, v4.4s
+	WORD $0x6e2ddc42 // fmul v2.4s, v2.4s, v13.4s
 	WORD $0x4e39cc22 // fmla v2.4s, v1.4s, v25.4s
-	WORD $0x4ea5cc00 // fmls v0.4s, v0.4s, v5.4s
+	WORD $0x4ea4cc00 // fmls v0.4s, v0.4s, v4.4s
 	WORD $0x4e2ccc20 // fmla v0.4s, v1.4s, v12.4s
 	WORD $0x3cb96b02 // str q2, [x24, x25]
 	ADD R25<<0, R24, R0
@@ -4981,8 +4947,8 @@ TEXT ·lightMappedNEON(SB), 0, $312-56
 	FMOVQ 608(R26), F29
 	FMOVQ 768(R26), F27
 	FMOVQ 464(R26), F24
-	FMOVQ 896(R26), F23
-	FMOVQ 1504(R26), F22
+	FMOVQ 880(R26), F23
+	FMOVQ 1472(R26), F22
 	MOVD out+0(FP), R24
 	MOVD normals+8(FP), R23
 	MOVD keyShare+16(FP), R21
@@ -5047,14 +5013,14 @@ TEXT ·lightMappedNEON(SB), 0, $312-56
 	ADD $52, R0, R1
 	WORD $0x4d40c821 // ld1r {v1.4s}, [x1]
 	FMOVQ F1, 256(RSP)
-	FMOVQ 1600(R26), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 272(RSP)
-	FMOVQ 1632(R26), F0
-	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
-	FMOVQ F0, 288(RSP)
 	ADD $48, R0, R0
-	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
+	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
+	FMOVQ F1, 272(RSP)
+	FMOVQ 1568(R26), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 288(RSP)
+	FMOVQ 1600(R26), F0
+	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
 	FMOVQ F0, 304(RSP)
 	CMP R22, R25
 	BGE done1
@@ -5071,7 +5037,7 @@ loop2:
 	WORD $0x6e37dc00 // fmul v0.4s, v0.4s, v23.4s
 	WORD $0x6e20df43 // fmul v3.4s, v26.4s, v0.4s
 	WORD $0x6e23dc64 // fmul v4.4s, v3.4s, v3.4s
-	FMOVQ 1360(R26), F5
+	FMOVQ 1344(R26), F5
 	WORD $0x4e25c484 // fmaxnm v4.4s, v4.4s, v5.4s
 	WORD $0x4ea4d7e5 // fsub v5.4s, v31.4s, v4.4s
 	FMOVQ 656(R26), F6
@@ -5090,25 +5056,25 @@ loop2:
 	WORD $0x4ebdd508 // fsub v8.4s, v8.4s, v29.4s
 	FMOVQ 64(RSP), F9
 	WORD $0x6e24dd29 // fmul v9.4s, v9.4s, v4.4s
-	FMOVQ 1280(R26), F10
-	FMOVQ 1472(R26), F11
+	FMOVQ 1264(R26), F10
+	FMOVQ 1440(R26), F11
 	WORD $0x4e24cd4b // fmla v11.4s, v10.4s, v4.4s
 	WORD $0x6e2bffe4 // fdiv v4.4s, v31.4s, v11.4s
 	WORD $0x6e39dcc6 // fmul v6.4s, v6.4s, v25.4s
 	FMOVQ 592(R26), F10
 	WORD $0x4ea3ccaa // fmls v10.4s, v5.4s, v3.4s
-	FMOVQ 1376(R26), F3
+	FMOVQ 1360(R26), F3
 	WORD $0x6e2adc63 // fmul v3.4s, v3.4s, v10.4s
 	WORD $0x6e39dc63 // fmul v3.4s, v3.4s, v25.4s
 	FMOVQ 592(R26), F5
 	WORD $0x4ea0cf45 // fmls v5.4s, v26.4s, v0.4s
-	FMOVQ 1392(R26), F0
+	FMOVQ 1376(R26), F0
 	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
 	FMOVQ 592(R26), F5
 	WORD $0x4ea1cf85 // fmls v5.4s, v28.4s, v1.4s
-	FMOVQ 1408(R26), F1
+	FMOVQ 1392(R26), F1
 	WORD $0x6e21dca1 // fmul v1.4s, v5.4s, v1.4s
-	FMOVQ 1424(R26), F10
+	FMOVQ 1408(R26), F10
 	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
 	WORD $0x3cf96aea // ldr q10, [x23, x25]
 	ADD R25<<0, R23, R0
@@ -5138,22 +5104,24 @@ loop2:
 	WORD $0x4e31cd90 // fmla v16.4s, v12.4s, v17.4s
 	WORD $0x4e3ec610 // fmaxnm v16.4s, v16.4s, v30.4s
 	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	FMOVQ 272(RSP), F16
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
 	WORD $0x6ebee590 // fcmgt v16.4s, v12.4s, v30.4s
 	WORD $0x6e7e1d90 // bsl v16.16b, v12.16b, v30.16b
 	WORD $0x6e30dfb0 // fmul v16.4s, v29.4s, v16.4s
 	WORD $0x6e2bde11 // fmul v17.4s, v16.4s, v11.4s
 	WORD $0x6e24de12 // fmul v18.4s, v16.4s, v4.4s
 	WORD $0x6e31ded3 // fmul v19.4s, v22.4s, v17.4s
-	FMOVQ 1488(R26), F20
+	FMOVQ 1456(R26), F20
 	WORD $0x4e31ce74 // fmla v20.4s, v19.4s, v17.4s
-	FMOVQ 1536(R26), F19
-	FMOVQ 1520(R26), F21
+	FMOVQ 1504(R26), F19
+	FMOVQ 1488(R26), F21
 	WORD $0x4eb1ce75 // fmls v21.4s, v19.4s, v17.4s
 	WORD $0x6e30ded0 // fmul v16.4s, v22.4s, v16.4s
 	WORD $0x4eacce15 // fmls v21.4s, v16.4s, v12.4s
-	FMOVQ 1552(R26), F16
+	FMOVQ 1520(R26), F16
 	WORD $0x4e30c6b0 // fmaxnm v16.4s, v21.4s, v16.4s
-	FMOVQ 1568(R26), F19
+	FMOVQ 1536(R26), F19
 	FMOVQ 768(R26), F21
 	WORD $0x4e24ce75 // fmla v21.4s, v19.4s, v4.4s
 	WORD $0x4e24ce35 // fmla v21.4s, v17.4s, v4.4s
@@ -5161,13 +5129,13 @@ loop2:
 	WORD $0x4ebfc631 // fminnm v17.4s, v17.4s, v31.4s
 	WORD $0x4eb4d610 // fsub v16.4s, v16.4s, v20.4s
 	WORD $0x4e31ce14 // fmla v20.4s, v16.4s, v17.4s
-	FMOVQ 272(RSP), F16
+	FMOVQ 288(RSP), F16
 	FMOVQ 768(R26), F17
 	WORD $0x4ea4ce11 // fmls v17.4s, v16.4s, v4.4s
 	WORD $0x4e2ece51 // fmla v17.4s, v18.4s, v14.4s
 	WORD $0x4e3ec630 // fmaxnm v16.4s, v17.4s, v30.4s
 	WORD $0x4ebfc610 // fminnm v16.4s, v16.4s, v31.4s
-	FMOVQ 1584(R26), F17
+	FMOVQ 1552(R26), F17
 	WORD $0x4e30ce34 // fmla v20.4s, v17.4s, v16.4s
 	FMOVQ 80(RSP), F16
 	WORD $0x6e30dd4a // fmul v10.4s, v10.4s, v16.4s
@@ -5175,17 +5143,17 @@ loop2:
 	WORD $0x4e30cd6a // fmla v10.4s, v11.4s, v16.4s
 	FMOVQ 112(RSP), F11
 	WORD $0x4e2bcd8a // fmla v10.4s, v12.4s, v11.4s
-	FMOVQ 288(RSP), F11
+	FMOVQ 304(RSP), F11
 	FMOVQ 768(R26), F16
 	WORD $0x4ea4cd70 // fmls v16.4s, v11.4s, v4.4s
 	WORD $0x4e2ace50 // fmla v16.4s, v18.4s, v10.4s
 	WORD $0x4e3ec604 // fmaxnm v4.4s, v16.4s, v30.4s
 	WORD $0x4ebfc484 // fminnm v4.4s, v4.4s, v31.4s
-	FMOVQ 1616(R26), F10
+	FMOVQ 1584(R26), F10
 	WORD $0x4e24cd54 // fmla v20.4s, v10.4s, v4.4s
 	WORD $0x6e26de84 // fmul v4.4s, v20.4s, v6.4s
 	WORD $0x4e3ec5c6 // fmaxnm v6.4s, v14.4s, v30.4s
-	FMOVQ 1440(R26), F10
+	FMOVQ 1424(R26), F10
 	WORD $0x6eaae58b // fcmgt v11.4s, v12.4s, v10.4s
 	WORD $0x6e6a1d8b // bsl v11.16b, v12.16b, v10.16b
 	WORD $0x6e2ddcca // fmul v10.4s, v6.4s, v13.4s
@@ -5194,30 +5162,29 @@ loop2:
 	FMOVQ 592(R26), F13
 	WORD $0x4e27cd8d // fmla v13.4s, v12.4s, v7.4s
 	WORD $0x6e2ddda7 // fmul v7.4s, v13.4s, v13.4s
-	WORD $0x6e2bdccc // fmul v12.4s, v6.4s, v11.4s
-	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
-	WORD $0x4e28cd86 // fmla v6.4s, v12.4s, v8.4s
-	WORD $0x6e26dce6 // fmul v6.4s, v7.4s, v6.4s
+	FMOVQ 592(R26), F12
+	WORD $0x4e28cd6c // fmla v12.4s, v11.4s, v8.4s
+	VMOV V11.B16, V8.B16
+	WORD $0x4e2cccc8 // fmla v8.4s, v6.4s, v12.4s
+	WORD $0x6e28dce6 // fmul v6.4s, v7.4s, v8.4s
 	WORD $0x6e26fd46 // fdiv v6.4s, v10.4s, v6.4s
-	FMOVQ 304(RSP), F7
-	WORD $0x4e27d5e7 // fadd v7.4s, v15.4s, v7.4s
-	FMOVQ 48(RSP), F8
-	WORD $0x4e28cd47 // fmla v7.4s, v10.4s, v8.4s
-	WORD $0x4eabd7e8 // fsub v8.4s, v31.4s, v11.4s
-	WORD $0x6e28dd0a // fmul v10.4s, v8.4s, v8.4s
-	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
-	WORD $0x6e20dd00 // fmul v0.4s, v8.4s, v0.4s
-	FMOVQ 592(R26), F8
-	WORD $0x4ea0cd48 // fmls v8.4s, v10.4s, v0.4s
-	WORD $0x6e28dce0 // fmul v0.4s, v7.4s, v8.4s
-	WORD $0x4e23cce4 // fmla v4.4s, v7.4s, v3.4s
-	WORD $0x6e29dcc3 // fmul v3.4s, v6.4s, v9.4s
-	WORD $0x4e28cc83 // fmla v3.4s, v4.4s, v8.4s
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	WORD $0x4e22cc60 // fmla v0.4s, v3.4s, v2.4s
-	WORD $0x4ea8cc84 // fmls v4.4s, v4.4s, v8.4s
-	WORD $0x4e25cc64 // fmla v4.4s, v3.4s, v5.4s
-	WORD $0x3cb96b00 // str q0, [x24, x25]
+	FMOVQ 48(RSP), F7
+	WORD $0x4e27cd4f // fmla v15.4s, v10.4s, v7.4s
+	WORD $0x4eabd7e7 // fsub v7.4s, v31.4s, v11.4s
+	WORD $0x6e27dce8 // fmul v8.4s, v7.4s, v7.4s
+	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
+	WORD $0x6e20dce0 // fmul v0.4s, v7.4s, v0.4s
+	FMOVQ 592(R26), F7
+	WORD $0x4ea0cd07 // fmls v7.4s, v8.4s, v0.4s
+	WORD $0x4e23cde4 // fmla v4.4s, v15.4s, v3.4s
+	WORD $0x6e29dcc0 // fmul v0.4s, v6.4s, v9.4s
+	WORD $0x4e27cc80 // fmla v0.4s, v4.4s, v7.4s
+	WORD $0x6e27dde3 // fmul v3.4s, v15.4s, v7.4s
+	WORD $0x6e21dc61 // fmul v1.4s, v3.4s, v1.4s
+	WORD $0x4e22cc01 // fmla v1.4s, v0.4s, v2.4s
+	WORD $0x4ea7cc84 // fmls v4.4s, v4.4s, v7.4s
+	WORD $0x4e25cc04 // fmla v4.4s, v0.4s, v5.4s
+	WORD $0x3cb96b01 // str q1, [x24, x25]
 	ADD R25<<0, R24, R0
 	FMOVQ F4, 2048(R0)
 	ADD $16, R25, R25
@@ -5230,8 +5197,8 @@ TEXT ·readOcclusionNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
 	FMOVQ 592(R26), F31
 	FMOVQ 464(R26), F29
-	FMOVQ 896(R26), F28
-	FMOVQ 1648(R26), F27
+	FMOVQ 880(R26), F28
+	FMOVQ 1616(R26), F27
 	MOVD open+0(FP), R23
 	MOVD keyShare+8(FP), R22
 	MOVD before+16(FP), R21
@@ -5289,9 +5256,9 @@ done1:
 TEXT ·applyNormalMapNEON(SB), 0, $0-40
 	MOVD $constants<>(SB), R26
 	FMOVQ 592(R26), F31
-	FMOVQ 1088(R26), F30
+	FMOVQ 1072(R26), F30
 	FMOVQ 464(R26), F29
-	FMOVQ 896(R26), F28
+	FMOVQ 880(R26), F28
 	FMOVQ 608(R26), F27
 	MOVD normals+0(FP), R24
 	MOVD axes+8(FP), R23
@@ -5394,9 +5361,9 @@ done1:
 
 TEXT ·readChannelNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
-	FMOVQ 1664(R26), F29
+	FMOVQ 1632(R26), F29
 	FMOVQ 464(R26), F28
-	FMOVQ 896(R26), F27
+	FMOVQ 880(R26), F27
 	MOVD out+0(FP), R23
 	MOVD texels+8(FP), R22
 	MOVW factor+16(FP), R0
@@ -5427,9 +5394,9 @@ done1:
 TEXT ·applySpecularNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
 	FMOVQ 592(R26), F31
-	FMOVQ 1424(R26), F30
+	FMOVQ 1408(R26), F30
 	FMOVQ 400(R26), F29
-	FMOVQ 1680(R26), F28
+	FMOVQ 1648(R26), F28
 	MOVD channel+0(FP), R24
 	MOVD reflectance+8(FP), R23
 	MOVD strength+16(FP), R20
@@ -5498,9 +5465,9 @@ TEXT ·addSheenNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
 	FMOVQ 592(R26), F31
 	FMOVQ 400(R26), F30
-	FMOVQ 1696(R26), F29
-	FMOVQ 1440(R26), F28
-	FMOVQ 1712(R26), F27
+	FMOVQ 1664(R26), F29
+	FMOVQ 1424(R26), F28
+	FMOVQ 1680(R26), F27
 	FMOVQ 768(R26), F26
 	MOVD channel+0(FP), R24
 	MOVD sheen+8(FP), R21
@@ -5523,7 +5490,7 @@ loop2:
 	WORD $0x4e21cc02 // fmla v2.4s, v0.4s, v1.4s
 	WORD $0x3cf96aa0 // ldr q0, [x21, x25]
 	WORD $0x6e21dfa3 // fmul v3.4s, v29.4s, v1.4s
-	FMOVQ 1440(R26), F4
+	FMOVQ 1424(R26), F4
 	WORD $0x4e21cc64 // fmla v4.4s, v3.4s, v1.4s
 	WORD $0x4ea4d761 // fsub v1.4s, v27.4s, v4.4s
 	WORD $0x4e22cc24 // fmla v4.4s, v1.4s, v2.4s
@@ -5550,9 +5517,9 @@ done1:
 TEXT ·addClearcoatNEON(SB), 0, $0-40
 	MOVD $constants<>(SB), R26
 	FMOVQ 592(R26), F31
-	FMOVQ 1424(R26), F30
+	FMOVQ 1408(R26), F30
 	FMOVQ 400(R26), F29
-	FMOVQ 1392(R26), F28
+	FMOVQ 1376(R26), F28
 	MOVD channel+0(FP), R24
 	MOVD strength+8(FP), R21
 	MOVD facing+16(FP), R20
@@ -5570,7 +5537,7 @@ loop2:
 	WORD $0x6e20dc01 // fmul v1.4s, v0.4s, v0.4s
 	WORD $0x6e21df82 // fmul v2.4s, v28.4s, v1.4s
 	WORD $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
-	FMOVQ 1424(R26), F2
+	FMOVQ 1408(R26), F2
 	WORD $0x4e20cc22 // fmla v2.4s, v1.4s, v0.4s
 	WORD $0x3cf96b00 // ldr q0, [x24, x25]
 	WORD $0x4ea2d7e1 // fsub v1.4s, v31.4s, v2.4s
@@ -5593,8 +5560,8 @@ done1:
 TEXT ·splitTransmissionNEON(SB), 0, $0-56
 	MOVD $constants<>(SB), R26
 	FMOVQ 592(R26), F31
-	FMOVQ 1616(R26), F27
-	FMOVQ 1728(R26), F26
+	FMOVQ 1584(R26), F27
+	FMOVQ 1696(R26), F26
 	MOVD c+0(FP), R24
 	MOVD through+8(FP), R23
 	MOVD strength+16(FP), R21
@@ -5618,7 +5585,7 @@ loop2:
 	WORD $0x6e21dc02 // fmul v2.4s, v0.4s, v1.4s
 	WORD $0x3cf96a63 // ldr q3, [x19, x25]
 	WORD $0x6e23df64 // fmul v4.4s, v27.4s, v3.4s
-	FMOVQ 1728(R26), F5
+	FMOVQ 1696(R26), F5
 	WORD $0x4ea3cc85 // fmls v5.4s, v4.4s, v3.4s
 	WORD $0x6e25dc43 // fmul v3.4s, v2.4s, v5.4s
 	WORD $0x3cf96b04 // ldr q4, [x24, x25]
@@ -5657,12 +5624,12 @@ TEXT ·addTransmissionNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
 	FMOVQ 464(R26), F31
 	FMOVQ 592(R26), F30
-	FMOVQ 976(R26), F29
-	FMOVQ 960(R26), F28
-	FMOVQ 944(R26), F27
-	FMOVQ 928(R26), F26
-	FMOVQ 1392(R26), F25
-	FMOVQ 896(R26), F24
+	FMOVQ 960(R26), F29
+	FMOVQ 944(R26), F28
+	FMOVQ 928(R26), F27
+	FMOVQ 912(R26), F26
+	FMOVQ 1376(R26), F25
+	FMOVQ 880(R26), F24
 	FMOVQ 400(R26), F23
 	MOVD c+0(FP), R24
 	MOVD through+8(FP), R23
@@ -5689,31 +5656,31 @@ loop2:
 	WORD $0x6e621c86 // bsl v6.16b, v4.16b, v2.16b
 	WORD $0x4e3f1c64 // and v4.16b, v3.16b, v31.16b
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	FMOVQ 960(R26), F7
+	FMOVQ 944(R26), F7
 	WORD $0x4ea4cfa7 // fmls v7.4s, v29.4s, v4.4s
-	FMOVQ 944(R26), F8
+	FMOVQ 928(R26), F8
 	WORD $0x4e27cc88 // fmla v8.4s, v4.4s, v7.4s
-	FMOVQ 928(R26), F7
+	FMOVQ 912(R26), F7
 	WORD $0x4e28cc87 // fmla v7.4s, v4.4s, v8.4s
 	WORD $0x6e27dc84 // fmul v4.4s, v4.4s, v7.4s
 	WORD $0x6f380467 // ushr v7.4s, v3.4s, #8
 	WORD $0x4e3f1ce7 // and v7.16b, v7.16b, v31.16b
 	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	FMOVQ 960(R26), F8
+	FMOVQ 944(R26), F8
 	WORD $0x4ea7cfa8 // fmls v8.4s, v29.4s, v7.4s
-	FMOVQ 944(R26), F9
+	FMOVQ 928(R26), F9
 	WORD $0x4e28cce9 // fmla v9.4s, v7.4s, v8.4s
-	FMOVQ 928(R26), F8
+	FMOVQ 912(R26), F8
 	WORD $0x4e29cce8 // fmla v8.4s, v7.4s, v9.4s
 	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
 	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
 	WORD $0x4e3f1c63 // and v3.16b, v3.16b, v31.16b
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	FMOVQ 960(R26), F8
+	FMOVQ 944(R26), F8
 	WORD $0x4ea3cfa8 // fmls v8.4s, v29.4s, v3.4s
-	FMOVQ 944(R26), F9
+	FMOVQ 928(R26), F9
 	WORD $0x4e28cc69 // fmla v9.4s, v3.4s, v8.4s
-	FMOVQ 928(R26), F8
+	FMOVQ 912(R26), F8
 	WORD $0x4e29cc68 // fmla v8.4s, v3.4s, v9.4s
 	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
 	WORD $0x4e25cf24 // fmla v4.4s, v25.4s, v5.4s
@@ -5758,10 +5725,10 @@ done1:
 TEXT ·mortonCodesNEON(SB), 0, $0-40
 	MOVD $constants<>(SB), R26
 	FMOVQ 400(R26), F31
-	FMOVQ 1760(R26), F26
-	FMOVQ 1776(R26), F25
-	FMOVQ 1792(R26), F24
-	FMOVQ 1808(R26), F23
+	FMOVQ 1728(R26), F26
+	FMOVQ 1744(R26), F25
+	FMOVQ 1760(R26), F24
+	FMOVQ 1776(R26), F23
 	MOVD out+0(FP), R22
 	MOVD points+8(FP), R24
 	MOVD grid+16(FP), R0
@@ -5783,7 +5750,7 @@ TEXT ·mortonCodesNEON(SB), 0, $0-40
 	FMOVQ 592(R26), F0
 	WORD $0x4ea0d7a0 // fsub v0.4s, v29.4s, v0.4s
 	WORD $0x4e3fc400 // fmaxnm v0.4s, v0.4s, v31.4s
-	FMOVQ 1744(R26), F1
+	FMOVQ 1712(R26), F1
 	WORD $0x4ea1c41e // fminnm v30.4s, v0.4s, v1.4s
 	CMP R23, R25
 	BGE done1
@@ -6107,15 +6074,15 @@ done1:
 
 TEXT ·measureFacesNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
-	FMOVQ 1824(R26), F31
+	FMOVQ 1792(R26), F31
 	FMOVQ 400(R26), F30
 	FMOVQ 592(R26), F29
-	FMOVQ 1840(R26), F28
-	FMOVQ 1856(R26), F27
-	FMOVQ 1872(R26), F26
-	FMOVQ 1088(R26), F25
-	FMOVQ 1888(R26), F24
-	FMOVQ 1904(R26), F23
+	FMOVQ 1808(R26), F28
+	FMOVQ 1824(R26), F27
+	FMOVQ 1840(R26), F26
+	FMOVQ 1072(R26), F25
+	FMOVQ 1856(R26), F24
+	FMOVQ 1872(R26), F23
 	MOVD f+0(FP), R24
 	MOVD corners+8(FP), R23
 	MOVD n+16(FP), R0
@@ -6269,7 +6236,7 @@ done1:
 
 TEXT ·weighNormalsNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
-	FMOVQ 1920(R26), F31
+	FMOVQ 1888(R26), F31
 	MOVD out+0(FP), R23
 	MOVD packed_base+8(FP), R21
 	MOVD f+32(FP), R24
@@ -6367,7 +6334,7 @@ done1:
 TEXT ·listStraysNEON(SB), 0, $0-64
 	MOVD $constants<>(SB), R26
 	FMOVQ 0(R26), F28
-	FMOVQ 1952(R26), F27
+	FMOVQ 1920(R26), F27
 	FMOVQ 320(R26), F26
 	MOVD corners+0(FP), R21
 	MOVD packed_base+8(FP), R20
@@ -6377,9 +6344,9 @@ TEXT ·listStraysNEON(SB), 0, $0-64
 	MOVW least+44(FP), R0
 	WORD $0x4e040c00 // dup v0.4s, w0
 	MOVD n+48(FP), R0
-	FMOVQ 1936(R26), F1
+	FMOVQ 1904(R26), F1
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ 1920(R26), F1
+	FMOVQ 1888(R26), F1
 	WORD $0x6e21dc1e // fmul v30.4s, v0.4s, v1.4s
 	LSL $2, R0, R22
 	MOVD $0, R1
@@ -6436,9 +6403,9 @@ done1:
 
 TEXT ·findRayPlanesNEON(SB), 0, $264-40
 	MOVD $constants<>(SB), R26
-	FMOVQ 1968(R26), F22
+	FMOVQ 1936(R26), F22
 	FMOVQ 768(R26), F21
-	FMOVQ 1280(R26), F20
+	FMOVQ 1264(R26), F20
 	MOVD r+0(FP), R24
 	MOVD view+8(FP), R0
 	MOVD window+16(FP), R1
@@ -6583,7 +6550,7 @@ loop2:
 	FMOVQ F2, 1280(R0)
 	VMOV V15.B16, V2.B16
 	WORD $0x4eb7ccc2 // fmls v2.4s, v6.4s, v23.4s
-	FMOVQ 1280(R26), F3
+	FMOVQ 1264(R26), F3
 	WORD $0x4e21cc43 // fmla v3.4s, v2.4s, v1.4s
 	FMOVQ F3, 1408(R0)
 	FMOVQ 128(R0), F1
@@ -6623,7 +6590,7 @@ loop2:
 	FMOVQ F2, 1792(R0)
 	FMOVQ 192(RSP), F2
 	WORD $0x4eb7cc22 // fmls v2.4s, v1.4s, v23.4s
-	FMOVQ 1280(R26), F1
+	FMOVQ 1264(R26), F1
 	WORD $0x4e20cc41 // fmla v1.4s, v2.4s, v0.4s
 	FMOVQ F1, 1920(R0)
 	ADD $16, R25, R25
@@ -6737,12 +6704,12 @@ TEXT ·cullByOutcodesNEON(SB), 0, $0-88
 	WORD $0x6e212948 // sqxtun2 v8.16b, v10.8h
 	WORD $0x2e212929 // sqxtun v9.8b, v9.8h
 	WORD $0x6e212969 // sqxtun2 v9.16b, v11.8h
-	FMOVQ 2000(R26), F10
+	FMOVQ 1968(R26), F10
 	WORD $0x6e2a6d08 // umin v8.16b, v8.16b, v10.16b
-	FMOVQ 1984(R26), F11
+	FMOVQ 1952(R26), F11
 	WORD $0x4e080168 // tbl v8.16b, {v11.16b}, v8.16b
 	WORD $0x6e2a6d29 // umin v9.16b, v9.16b, v10.16b
-	FMOVQ 2016(R26), F12
+	FMOVQ 1984(R26), F12
 	WORD $0x4e090189 // tbl v9.16b, {v12.16b}, v9.16b
 	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
 	ADD $192, R2, R7
@@ -6980,7 +6947,7 @@ TEXT ·cullByOutcodesNEON(SB), 0, $0-88
 	ADD $704, R2, R1
 	PRFM (R1), PLDL1KEEP
 	FMOVQ 0(R3), F0
-	FMOVQ 2032(R26), F1
+	FMOVQ 2000(R26), F1
 	WORD $0x4e010000 // tbl v0.16b, {v0.16b}, v1.16b
 	FMOVQ 16(R3), F2
 	WORD $0x4e010042 // tbl v2.16b, {v2.16b}, v1.16b
@@ -7000,14 +6967,14 @@ TEXT ·cullByOutcodesNEON(SB), 0, $0-88
 	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
 	WORD $0x4e006300 // tbl v0.16b, {v24.16b-v27.16b}, v0.16b
 	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
-	FMOVQ 2048(R26), F2
+	FMOVQ 2016(R26), F2
 	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
-	FMOVQ 2064(R26), F3
+	FMOVQ 2032(R26), F3
 	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
-	FMOVQ 2080(R26), F4
+	FMOVQ 2048(R26), F4
 	WORD $0x4ea49c00 // mul v0.4s, v0.4s, v4.4s
 	WORD $0x6f240400 // ushr v0.4s, v0.4s, #28
-	FMOVQ 2096(R26), F5
+	FMOVQ 2064(R26), F5
 	WORD $0x4ea59c00 // mul v0.4s, v0.4s, v5.4s
 	WORD $0x4eb1b800 // addv s0, v0.4s
 	WORD $0x1e260001 // fmov w1, s0
@@ -7394,12 +7361,12 @@ more2:
 	WORD $0x6e212948 // sqxtun2 v8.16b, v10.8h
 	WORD $0x2e212929 // sqxtun v9.8b, v9.8h
 	WORD $0x6e212969 // sqxtun2 v9.16b, v11.8h
-	FMOVQ 2000(R26), F10
+	FMOVQ 1968(R26), F10
 	WORD $0x6e2a6d08 // umin v8.16b, v8.16b, v10.16b
-	FMOVQ 1984(R26), F11
+	FMOVQ 1952(R26), F11
 	WORD $0x4e080168 // tbl v8.16b, {v11.16b}, v8.16b
 	WORD $0x6e2a6d29 // umin v9.16b, v9.16b, v10.16b
-	FMOVQ 2016(R26), F12
+	FMOVQ 1984(R26), F12
 	WORD $0x4e090189 // tbl v9.16b, {v12.16b}, v9.16b
 	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
 	ADD $192, R2, R7
@@ -7797,7 +7764,7 @@ more2:
 	CSEL LT, R1, R4, R1
 	PRFM (R1), PLDL1KEEP
 	FMOVQ 0(R3), F0
-	FMOVQ 2032(R26), F1
+	FMOVQ 2000(R26), F1
 	WORD $0x4e010000 // tbl v0.16b, {v0.16b}, v1.16b
 	FMOVQ 16(R3), F2
 	WORD $0x4e010042 // tbl v2.16b, {v2.16b}, v1.16b
@@ -7813,7 +7780,7 @@ more2:
 	WORD $0x4e847862 // zip2 v2.4s, v3.4s, v4.4s
 	WORD $0x4ec23800 // zip1 v0.2d, v0.2d, v2.2d
 	WORD $0x4e076302 // tbl v2.16b, {v24.16b-v27.16b}, v7.16b
-	FMOVQ 2112(R26), F3
+	FMOVQ 2080(R26), F3
 	WORD $0x6e231ce4 // eor v4.16b, v7.16b, v3.16b
 	WORD $0x4e047382 // tbx v2.16b, {v28.16b-v31.16b}, v4.16b
 	WORD $0x4e056304 // tbl v4.16b, {v24.16b-v27.16b}, v5.16b
@@ -7824,14 +7791,14 @@ more2:
 	WORD $0x6e231c00 // eor v0.16b, v0.16b, v3.16b
 	WORD $0x4e007384 // tbx v4.16b, {v28.16b-v31.16b}, v0.16b
 	WORD $0x4e241c40 // and v0.16b, v2.16b, v4.16b
-	FMOVQ 2048(R26), F2
+	FMOVQ 2016(R26), F2
 	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
-	FMOVQ 2064(R26), F4
+	FMOVQ 2032(R26), F4
 	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
-	FMOVQ 2080(R26), F5
+	FMOVQ 2048(R26), F5
 	WORD $0x4ea59c00 // mul v0.4s, v0.4s, v5.4s
 	WORD $0x6f240400 // ushr v0.4s, v0.4s, #28
-	FMOVQ 2096(R26), F6
+	FMOVQ 2064(R26), F6
 	WORD $0x4ea69c00 // mul v0.4s, v0.4s, v6.4s
 	WORD $0x4eb1b800 // addv s0, v0.4s
 	WORD $0x1e260001 // fmov w1, s0
@@ -8258,12 +8225,12 @@ more4:
 	WORD $0x6e212948 // sqxtun2 v8.16b, v10.8h
 	WORD $0x2e212929 // sqxtun v9.8b, v9.8h
 	WORD $0x6e212969 // sqxtun2 v9.16b, v11.8h
-	FMOVQ 2000(R26), F10
+	FMOVQ 1968(R26), F10
 	WORD $0x6e2a6d08 // umin v8.16b, v8.16b, v10.16b
-	FMOVQ 1984(R26), F11
+	FMOVQ 1952(R26), F11
 	WORD $0x4e080168 // tbl v8.16b, {v11.16b}, v8.16b
 	WORD $0x6e2a6d29 // umin v9.16b, v9.16b, v10.16b
-	FMOVQ 2016(R26), F12
+	FMOVQ 1984(R26), F12
 	WORD $0x4e090189 // tbl v9.16b, {v12.16b}, v9.16b
 	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
 	ADD $192, R2, R7
@@ -8821,7 +8788,7 @@ more4:
 	CSEL LT, R1, R4, R1
 	PRFM (R1), PLDL1KEEP
 	FMOVQ 0(R3), F0
-	FMOVQ 2032(R26), F1
+	FMOVQ 2000(R26), F1
 	WORD $0x4e010000 // tbl v0.16b, {v0.16b}, v1.16b
 	FMOVQ 16(R3), F2
 	WORD $0x4e010042 // tbl v2.16b, {v2.16b}, v1.16b
@@ -8837,7 +8804,7 @@ more4:
 	WORD $0x4e847862 // zip2 v2.4s, v3.4s, v4.4s
 	WORD $0x4ec23800 // zip1 v0.2d, v0.2d, v2.2d
 	WORD $0x4e076302 // tbl v2.16b, {v24.16b-v27.16b}, v7.16b
-	FMOVQ 2112(R26), F3
+	FMOVQ 2080(R26), F3
 	WORD $0x6e231ce4 // eor v4.16b, v7.16b, v3.16b
 	WORD $0x4e047382 // tbx v2.16b, {v28.16b-v31.16b}, v4.16b
 	WORD $0x4e056304 // tbl v4.16b, {v24.16b-v27.16b}, v5.16b
@@ -8848,14 +8815,14 @@ more4:
 	WORD $0x6e231c00 // eor v0.16b, v0.16b, v3.16b
 	WORD $0x4e007384 // tbx v4.16b, {v28.16b-v31.16b}, v0.16b
 	WORD $0x4e241c40 // and v0.16b, v2.16b, v4.16b
-	FMOVQ 2048(R26), F2
+	FMOVQ 2016(R26), F2
 	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
-	FMOVQ 2064(R26), F4
+	FMOVQ 2032(R26), F4
 	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
-	FMOVQ 2080(R26), F5
+	FMOVQ 2048(R26), F5
 	WORD $0x4ea59c00 // mul v0.4s, v0.4s, v5.4s
 	WORD $0x6f240400 // ushr v0.4s, v0.4s, #28
-	FMOVQ 2096(R26), F6
+	FMOVQ 2064(R26), F6
 	WORD $0x4ea69c00 // mul v0.4s, v0.4s, v6.4s
 	WORD $0x4eb1b800 // addv s0, v0.4s
 	WORD $0x1e260001 // fmov w1, s0
@@ -9186,8 +9153,8 @@ done1:
 
 TEXT ·barycentricPlanesNEON(SB), 0, $216-40
 	MOVD $constants<>(SB), R26
-	FMOVQ 2144(R26), F31
-	FMOVQ 2128(R26), F30
+	FMOVQ 2112(R26), F31
+	FMOVQ 2096(R26), F30
 	FMOVQ 592(R26), F29
 	MOVD c+0(FP), R24
 	MOVD view+8(FP), R0
@@ -9287,7 +9254,7 @@ loop2:
 	WORD $0x4ea0f94c // fabs v12.4s, v10.4s
 	WORD $0x4ea0f96d // fabs v13.4s, v11.4s
 	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	FMOVQ 1152(R26), F13
+	FMOVQ 1136(R26), F13
 	WORD $0x6e20ddae // fmul v14.4s, v13.4s, v0.4s
 	WORD $0x6eace5cc // fcmgt v12.4s, v14.4s, v12.4s
 	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
@@ -9591,7 +9558,7 @@ loop2:
 	WORD $0x6e29dd24 // fmul v4.4s, v9.4s, v9.4s
 	WORD $0x4e25cca4 // fmla v4.4s, v5.4s, v5.4s
 	WORD $0x4e23cc64 // fmla v4.4s, v3.4s, v3.4s
-	FMOVQ 1088(R26), F6
+	FMOVQ 1072(R26), F6
 	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
 	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
 	FMOVQ 592(R26), F6
@@ -9648,7 +9615,7 @@ loop2:
 	WORD $0x6e2cdd93 // fmul v19.4s, v12.4s, v12.4s
 	WORD $0x4e2fcdf3 // fmla v19.4s, v15.4s, v15.4s
 	WORD $0x4e32ce53 // fmla v19.4s, v18.4s, v18.4s
-	FMOVQ 1296(R26), F20
+	FMOVQ 1280(R26), F20
 	WORD $0x6eb4e673 // fcmgt v19.4s, v19.4s, v20.4s
 	WORD $0x6ef31c8a // bif v10.16b, v4.16b, v19.16b
 	WORD $0x6ef31cab // bif v11.16b, v5.16b, v19.16b
@@ -9678,7 +9645,7 @@ loop2:
 	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
 	FMOVQ 400(R26), F4
 	WORD $0x6ea3e483 // fcmgt v3.4s, v4.4s, v3.4s
-	FMOVQ 1312(R26), F4
+	FMOVQ 1296(R26), F4
 	WORD $0x6e661c83 // bsl v3.16b, v4.16b, v6.16b
 	FMOVQ F3, 4864(R0)
 	WORD $0x6e23dd44 // fmul v4.4s, v10.4s, v3.4s
@@ -9857,9 +9824,9 @@ TEXT ·placePointsNEON(SB), 0, $0-56
 	MOVD $constants<>(SB), R26
 	FMOVQ 592(R26), F29
 	FMOVQ 400(R26), F28
-	FMOVQ 2160(R26), F20
+	FMOVQ 2128(R26), F20
 	FMOVQ 768(R26), F19
-	FMOVQ 2176(R26), F18
+	FMOVQ 2144(R26), F18
 	FMOVQ 0(R26), F17
 	FMOVQ 320(R26), F16
 	MOVD out+0(FP), R21
@@ -9955,8 +9922,8 @@ done1:
 
 TEXT ·outlineNEON(SB), 0, $0-160
 	MOVD $constants<>(SB), R26
-	FMOVQ 1008(R26), F31
-	FMOVQ 1024(R26), F29
+	FMOVQ 992(R26), F31
+	FMOVQ 1008(R26), F29
 	FMOVQ 400(R26), F23
 	FMOVQ 608(R26), F22
 	MOVD color_base+0(FP), R24
@@ -9978,7 +9945,7 @@ TEXT ·outlineNEON(SB), 0, $0-160
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
 	ADD $16, R0, R0
 	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
-	FMOVQ 2192(R26), F2
+	FMOVQ 2160(R26), F2
 	WORD $0x6ea1845e // sub v30.4s, v2.4s, v1.4s
 	WORD $0x4e3f1c02 // and v2.16b, v0.16b, v31.16b
 	WORD $0x4ea19c59 // mul v25.4s, v2.4s, v1.4s
@@ -10032,7 +9999,7 @@ TEXT ·ambientOcclusionNEON(SB), 0, $0-112
 	FMOVQ 592(R26), F31
 	FMOVQ 400(R26), F30
 	FMOVQ 608(R26), F29
-	FMOVQ 1472(R26), F23
+	FMOVQ 1440(R26), F23
 	MOVD shade_base+0(FP), R24
 	MOVD depth_base+24(FP), R22
 	MOVD before_base+48(FP), R21
@@ -10148,7 +10115,7 @@ TEXT ·bilateralBlurNEON(SB), 0, $0-184
 	MOVD $constants<>(SB), R26
 	FMOVQ 400(R26), F31
 	FMOVQ 656(R26), F27
-	FMOVQ 1504(R26), F26
+	FMOVQ 1472(R26), F26
 	MOVD blurred_base+0(FP), R24
 	MOVD value_base+24(FP), R22
 	MOVD before_base+48(FP), R21
@@ -10213,13 +10180,13 @@ TEXT ·depthStepsNEON(SB), 0, $0-88
 	FMOVQ 592(R26), F29
 	FMOVQ 624(R26), F28
 	FMOVQ 608(R26), F22
-	FMOVQ 1616(R26), F21
-	FMOVQ 2224(R26), F20
-	FMOVQ 2208(R26), F19
-	FMOVQ 2240(R26), F18
-	FMOVQ 2256(R26), F17
+	FMOVQ 1584(R26), F21
+	FMOVQ 2192(R26), F20
+	FMOVQ 2176(R26), F19
+	FMOVQ 2208(R26), F18
+	FMOVQ 2224(R26), F17
 	FMOVQ 0(R26), F16
-	FMOVQ 1280(R26), F15
+	FMOVQ 1264(R26), F15
 	MOVD shade_base+0(FP), R24
 	MOVD depths_base+24(FP), R0
 	MOVD at+48(FP), R1
@@ -10380,7 +10347,7 @@ loop2:
 	WORD $0x4e37cce8 // fmla v8.4s, v7.4s, v23.4s
 	WORD $0x4ea5ccc8 // fmls v8.4s, v6.4s, v5.4s
 	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
-	FMOVQ 1280(R26), F5
+	FMOVQ 1264(R26), F5
 	WORD $0x4ea4cf85 // fmls v5.4s, v28.4s, v4.4s
 	WORD $0x4e3fc4a4 // fmaxnm v4.4s, v5.4s, v31.4s
 	WORD $0x4ebdc484 // fminnm v4.4s, v4.4s, v29.4s
@@ -10404,9 +10371,9 @@ done1:
 TEXT ·addUnseenStepsNEON(SB), 0, $0-152
 	MOVD $constants<>(SB), R26
 	FMOVQ 464(R26), F31
-	FMOVQ 896(R26), F30
+	FMOVQ 880(R26), F30
 	FMOVQ 400(R26), F29
-	FMOVQ 2272(R26), F28
+	FMOVQ 2240(R26), F28
 	FMOVQ 608(R26), F27
 	FMOVQ 592(R26), F26
 	MOVD shade_base+0(FP), R24
@@ -10497,7 +10464,7 @@ done1:
 
 TEXT ·boxBlurNEON(SB), 0, $0-104
 	MOVD $constants<>(SB), R26
-	FMOVQ 1072(R26), F31
+	FMOVQ 1056(R26), F31
 	MOVD mean_base+0(FP), R23
 	MOVD a_base+24(FP), R22
 	MOVD b_base+48(FP), R21
@@ -10524,14 +10491,14 @@ done1:
 TEXT ·darkenNEON(SB), 0, $0-80
 	MOVD $constants<>(SB), R26
 	FMOVQ 400(R26), F31
-	FMOVQ 1008(R26), F30
-	FMOVQ 1040(R26), F29
+	FMOVQ 992(R26), F30
+	FMOVQ 1024(R26), F29
 	FMOVQ 592(R26), F28
-	FMOVQ 992(R26), F27
-	FMOVQ 2288(R26), F26
-	FMOVQ 1024(R26), F25
-	FMOVQ 1056(R26), F24
-	FMOVQ 2304(R26), F23
+	FMOVQ 976(R26), F27
+	FMOVQ 2256(R26), F26
+	FMOVQ 1008(R26), F25
+	FMOVQ 1040(R26), F24
+	FMOVQ 2272(R26), F23
 	MOVD color_base+0(FP), R24
 	MOVD shade_base+24(FP), R22
 	MOVD depth_base+48(FP), R21
@@ -10548,7 +10515,7 @@ loop2:
 	WORD $0x6ebfe443 // fcmgt v3.4s, v2.4s, v31.4s
 	WORD $0x6e7f1c43 // bsl v3.16b, v2.16b, v31.16b
 	WORD $0x4ebcc462 // fminnm v2.4s, v3.4s, v28.4s
-	FMOVQ 2288(R26), F3
+	FMOVQ 2256(R26), F3
 	WORD $0x4ea2cf63 // fmls v3.4s, v27.4s, v2.4s
 	WORD $0x4ea1b862 // fcvtzs v2.4s, v3.4s
 	WORD $0x4e3e1c03 // and v3.16b, v0.16b, v30.16b
@@ -10574,7 +10541,7 @@ done1:
 
 TEXT ·projectNEON(SB), 0, $0-64
 	MOVD $constants<>(SB), R26
-	FMOVQ 2128(R26), F31
+	FMOVQ 2096(R26), F31
 	FMOVQ 592(R26), F12
 	MOVD out+0(FP), R24
 	MOVD positions_base+8(FP), R23
@@ -10673,7 +10640,7 @@ done1:
 
 TEXT ·projectCornersNEON(SB), 0, $0-40
 	MOVD $constants<>(SB), R26
-	FMOVQ 2128(R26), F31
+	FMOVQ 2096(R26), F31
 	FMOVQ 592(R26), F12
 	MOVD out+0(FP), R24
 	MOVD p+8(FP), R23
@@ -10950,22 +10917,22 @@ loop2:
 	FMOVQ 416(R26), F9
 	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
 	WORD $0x6ea6e4e7 // fcmgt v7.4s, v7.4s, v6.4s
-	FMOVQ 1104(R26), F9
+	FMOVQ 1088(R26), F9
 	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
 	WORD $0x4ea71d07 // orr v7.16b, v8.16b, v7.16b
 	WORD $0x6e24dd68 // fmul v8.4s, v11.4s, v4.4s
 	WORD $0x6ea8e4a8 // fcmgt v8.4s, v5.4s, v8.4s
-	FMOVQ 2176(R26), F9
+	FMOVQ 2144(R26), F9
 	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
 	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
 	WORD $0x6e24dd48 // fmul v8.4s, v10.4s, v4.4s
 	WORD $0x6ea8e4c8 // fcmgt v8.4s, v6.4s, v8.4s
-	FMOVQ 1120(R26), F9
+	FMOVQ 1104(R26), F9
 	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
 	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
 	FMOVQ 16(RSP), F8
 	WORD $0x6e28e463 // fcmge v3.4s, v3.4s, v8.4s
-	FMOVQ 2320(R26), F8
+	FMOVQ 2288(R26), F8
 	WORD $0x4e631d03 // bic v3.16b, v8.16b, v3.16b
 	WORD $0x4ea31ce3 // orr v3.16b, v7.16b, v3.16b
 	FMOVQ 32(RSP), F7
@@ -10979,16 +10946,16 @@ loop2:
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x6ebde400 // fcmgt v0.4s, v0.4s, v29.4s
-	FMOVQ 1664(R26), F1
+	FMOVQ 1632(R26), F1
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
 	WORD $0x4ea0f8a1 // fabs v1.4s, v5.4s
 	WORD $0x4ea0f8c2 // fabs v2.4s, v6.4s
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ 1152(R26), F2
+	FMOVQ 1136(R26), F2
 	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
 	WORD $0x6ea1e441 // fcmgt v1.4s, v2.4s, v1.4s
-	FMOVQ 2336(R26), F2
+	FMOVQ 2304(R26), F2
 	WORD $0x4e611c41 // bic v1.16b, v2.16b, v1.16b
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	WORD $0x4e201fe1 // and v1.16b, v31.16b, v0.16b
@@ -11057,7 +11024,7 @@ done2:
 
 TEXT ·aimRaysNEON(SB), 0, $408-72
 	MOVD $constants<>(SB), R26
-	FMOVQ 1312(R26), F31
+	FMOVQ 1296(R26), F31
 	MOVD out+0(FP), R21
 	MOVD rays+8(FP), R23
 	MOVD boxes+16(FP), R0
@@ -11252,7 +11219,7 @@ loop2:
 	WORD $0x6e29ffe8 // fdiv v8.4s, v31.4s, v9.4s
 	WORD $0x6e21ffea // fdiv v10.4s, v31.4s, v1.4s
 	FMOVQ 640(R0), F11
-	FMOVQ 2352(R26), F12
+	FMOVQ 2320(R26), F12
 	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
 	FMOVQ 208(RSP), F12
 	WORD $0x6e2cdd6c // fmul v12.4s, v11.4s, v12.4s
@@ -11379,10 +11346,10 @@ done1:
 TEXT ·castRaysNEON(SB), 0, $200-64
 	MOVD $constants<>(SB), R26
 	FMOVQ 400(R26), F18
-	FMOVQ 1312(R26), F17
+	FMOVQ 1296(R26), F17
 	FMOVQ 464(R26), F16
 	FMOVQ 496(R26), F15
-	FMOVQ 2192(R26), F14
+	FMOVQ 2160(R26), F14
 	MOVD out+0(FP), R21
 	MOVD boxes+8(FP), R20
 	MOVD rays+16(FP), R23
@@ -11480,7 +11447,7 @@ loop4:
 	FMOVQ 112(RSP), F0
 	WORD $0x4e20d453 // fadd v19.4s, v2.4s, v0.4s
 	FMOVQ 496(R26), F30
-	FMOVQ 1904(R26), F31
+	FMOVQ 1872(R26), F31
 	MOVD $0, R25
 	CMP R24, R25
 	BGE done1
@@ -11595,7 +11562,7 @@ done1:
 	FMOVQ 192(RSP), F2
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
 	WORD $0x6e20fc20 // fdiv v0.4s, v1.4s, v0.4s
-	FMOVQ 1168(R26), F1
+	FMOVQ 1152(R26), F1
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 512(R0)
 	FMOVQ F18, 640(R0)
@@ -11607,7 +11574,7 @@ done3:
 
 TEXT ·startSumsNEON(SB), 0, $0-56
 	MOVD $constants<>(SB), R26
-	FMOVQ 1008(R26), F31
+	FMOVQ 992(R26), F31
 	MOVD redBlue_base+0(FP), R24
 	MOVD greenAlpha_base+24(FP), R23
 	MOVD n+48(FP), R0
@@ -11636,7 +11603,7 @@ done1:
 
 TEXT ·addToSumsNEON(SB), 0, $0-80
 	MOVD $constants<>(SB), R26
-	FMOVQ 1008(R26), F31
+	FMOVQ 992(R26), F31
 	MOVD redBlue_base+0(FP), R24
 	MOVD greenAlpha_base+24(FP), R23
 	MOVD row_base+48(FP), R22
@@ -11665,8 +11632,8 @@ done1:
 
 TEXT ·meansNEON(SB), 0, $0-88
 	MOVD $constants<>(SB), R26
-	FMOVQ 2432(R26), F30
-	FMOVQ 2416(R26), F21
+	FMOVQ 2400(R26), F30
+	FMOVQ 2384(R26), F21
 	MOVD out_base+0(FP), R21
 	MOVD redBlue_base+24(FP), R24
 	MOVD greenAlpha_base+48(FP), R23
@@ -11681,17 +11648,17 @@ TEXT ·meansNEON(SB), 0, $0-88
 	WORD $0x4ea1341d // cmgt v29.4s, v0.4s, v1.4s
 	FMOVQ 416(R26), F1
 	WORD $0x4ea1341c // cmgt v28.4s, v0.4s, v1.4s
-	FMOVQ 2176(R26), F1
+	FMOVQ 2144(R26), F1
 	WORD $0x4ea1341b // cmgt v27.4s, v0.4s, v1.4s
-	FMOVQ 1952(R26), F1
+	FMOVQ 1920(R26), F1
 	WORD $0x4ea1341a // cmgt v26.4s, v0.4s, v1.4s
-	FMOVQ 1104(R26), F1
+	FMOVQ 1088(R26), F1
 	WORD $0x4ea13419 // cmgt v25.4s, v0.4s, v1.4s
-	FMOVQ 2368(R26), F1
+	FMOVQ 2336(R26), F1
 	WORD $0x4ea13418 // cmgt v24.4s, v0.4s, v1.4s
-	FMOVQ 2384(R26), F1
+	FMOVQ 2352(R26), F1
 	WORD $0x4ea13417 // cmgt v23.4s, v0.4s, v1.4s
-	FMOVQ 2400(R26), F1
+	FMOVQ 2368(R26), F1
 	WORD $0x4ea13416 // cmgt v22.4s, v0.4s, v1.4s
 	CMP R22, R25
 	BGE done1
@@ -11776,17 +11743,21 @@ done1:
 TEXT ·copyRowsNEON(SB), 0, $0-80
 	MOVD to_base+0(FP), R24
 	MOVD from_base+24(FP), R23
-	MOVD height+72(FP), R21
+	MOVD height+72(FP), R20
 	MOVD toStride+48(FP), R0
-	LSL $2, R0, R20
-	MOVD fromStride+56(FP), R0
 	LSL $2, R0, R19
+	MOVD fromStride+56(FP), R0
+	LSL $2, R0, R17
 	MOVD width+64(FP), R0
 	LSL $2, R0, R0
 	ADD $-64, R0, R22
+	LSL $2, R19, R0
+	ADD R0, R24, R21
 row1:
 	MOVD $0, R25
 vectors2:
+	ADD R25<<0, R21, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
 	WORD $0x3cb96b00 // str q0, [x24, x25]
 	ADD R25<<0, R23, R0
@@ -11800,6 +11771,8 @@ vectors2:
 	ADD $64, R25, R25
 	CMP R22, R25
 	BLT vectors2
+	ADD R22<<0, R21, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x3cf66ae0 // ldr q0, [x23, x22]
 	WORD $0x3cb66b00 // str q0, [x24, x22]
 	ADD R22<<0, R23, R0
@@ -11810,10 +11783,11 @@ vectors2:
 	FMOVQ F0, 32(R1)
 	FMOVQ 48(R0), F0
 	FMOVQ F0, 48(R1)
-	ADD R20, R24, R24
-	ADD R19, R23, R23
-	ADD $-1, R21, R21
-	CMP $1, R21
+	ADD R19, R24, R24
+	ADD R19, R21, R21
+	ADD R17, R23, R23
+	ADD $-1, R20, R20
+	CMP $1, R20
 	BGE row1
 	RET
 
@@ -11948,7 +11922,7 @@ loop2:
 	WORD $0x4e3ee564 // fcmeq v4.4s, v11.4s, v30.4s
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
 	WORD $0x4e631c84 // bic v4.16b, v4.16b, v3.16b
-	FMOVQ 2176(R26), F5
+	FMOVQ 2144(R26), F5
 	WORD $0x4ea535c5 // cmgt v5.4s, v14.4s, v5.4s
 	WORD $0x4ea237c2 // cmgt v2.4s, v30.4s, v2.4s
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
@@ -11995,7 +11969,7 @@ loop2:
 	WORD $0x4e0900a0 // tbl v0.16b, {v5.16b}, v9.16b
 	FMOVQ F0, 4608(R1)
 	WORD $0x4ea0f960 // fabs v0.4s, v11.4s
-	FMOVQ 2448(R26), F1
+	FMOVQ 2416(R26), F1
 	WORD $0x6ea0e420 // fcmgt v0.4s, v1.4s, v0.4s
 	WORD $0x4e631c00 // bic v0.16b, v0.16b, v3.16b
 	WORD $0x4eac84e1 // add v1.4s, v7.4s, v12.4s
@@ -12008,7 +11982,7 @@ loop2:
 	WORD $0x6ea48463 // sub v3.4s, v3.4s, v4.4s
 	WORD $0x4ea36421 // smax v1.4s, v1.4s, v3.4s
 	WORD $0x4ebf6421 // smax v1.4s, v1.4s, v31.4s
-	FMOVQ 1952(R26), F3
+	FMOVQ 1920(R26), F3
 	WORD $0x4ea335c3 // cmgt v3.4s, v14.4s, v3.4s
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e261c63 // and v3.16b, v3.16b, v6.16b
@@ -12084,7 +12058,7 @@ loop2:
 	WORD $0x4ea864c6 // smax v6.4s, v6.4s, v8.4s
 	FMOVQ 16(RSP), F9
 	WORD $0x4ea96cc6 // smin v6.4s, v6.4s, v9.4s
-	FMOVQ 2400(R26), F10
+	FMOVQ 2368(R26), F10
 	WORD $0x4e6a1cc6 // bic v6.16b, v6.16b, v10.16b
 	WORD $0x4ea36c2a // smin v10.4s, v1.4s, v3.4s
 	WORD $0x4ea56d4a // smin v10.4s, v10.4s, v5.4s
@@ -12100,7 +12074,7 @@ loop2:
 	WORD $0x4ea8658c // smax v12.4s, v12.4s, v8.4s
 	WORD $0x4ea96d8c // smin v12.4s, v12.4s, v9.4s
 	WORD $0x6ea6858c // sub v12.4s, v12.4s, v6.4s
-	FMOVQ 1120(R26), F13
+	FMOVQ 1104(R26), F13
 	WORD $0x4ead858c // add v12.4s, v12.4s, v13.4s
 	FMOVQ 416(R26), F13
 	WORD $0x6ead858c // sub v12.4s, v12.4s, v13.4s
@@ -12212,32 +12186,32 @@ loop2:
 	WORD $0x4e21db14 // scvtf v20.4s, v24.4s
 	WORD $0x6e34dc75 // fmul v21.4s, v3.4s, v20.4s
 	WORD $0x4eb5d4b5 // fsub v21.4s, v5.4s, v21.4s
-	FMOVQ 2144(R26), F24
+	FMOVQ 2112(R26), F24
 	WORD $0x6e38deb5 // fmul v21.4s, v21.4s, v24.4s
-	FMOVQ 2464(R26), F25
+	FMOVQ 2432(R26), F25
 	WORD $0x6e39dc7c // fmul v28.4s, v3.4s, v25.4s
 	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
 	FMOVQ 592(R26), F28
 	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
 	WORD $0x4ea0f87d // fabs v29.4s, v3.4s
 	FMOVQ F16, 288(RSP)
-	FMOVQ 2480(R26), F16
+	FMOVQ 2448(R26), F16
 	FMOVQ F17, 304(RSP)
 	WORD $0x6e30dfb1 // fmul v17.4s, v29.4s, v16.4s
-	FMOVQ 2496(R26), F26
+	FMOVQ 2464(R26), F26
 	WORD $0x4e3ad631 // fadd v17.4s, v17.4s, v26.4s
 	WORD $0x6e31de51 // fmul v17.4s, v18.4s, v17.4s
 	WORD $0x4e31d6b1 // fadd v17.4s, v21.4s, v17.4s
-	FMOVQ 2272(R26), F21
+	FMOVQ 2240(R26), F21
 	WORD $0x6ebde6bd // fcmgt v29.4s, v21.4s, v29.4s
-	FMOVQ 2512(R26), F7
+	FMOVQ 2480(R26), F7
 	WORD $0x6e27de52 // fmul v18.4s, v18.4s, v7.4s
 	WORD $0x4e231fa3 // and v3.16b, v29.16b, v3.16b
 	WORD $0x6e721e3d // bsl v29.16b, v17.16b, v18.16b
-	FMOVQ 2528(R26), F17
+	FMOVQ 2496(R26), F17
 	WORD $0x6e31dfb2 // fmul v18.4s, v29.4s, v17.4s
 	WORD $0x4ea1ba52 // fcvtzs v18.4s, v18.4s
-	FMOVQ 2160(R26), F29
+	FMOVQ 2128(R26), F29
 	WORD $0x6e3ddc63 // fmul v3.4s, v3.4s, v29.4s
 	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
 	WORD $0x6e33fc84 // fdiv v4.4s, v4.4s, v19.4s
@@ -12320,7 +12294,7 @@ loop2:
 	WORD $0x4ea39c84 // mul v4.4s, v4.4s, v3.4s
 	WORD $0x4ea86484 // smax v4.4s, v4.4s, v8.4s
 	WORD $0x4ea484a4 // add v4.4s, v5.4s, v4.4s
-	FMOVQ 2544(R26), F5
+	FMOVQ 2512(R26), F5
 	WORD $0x4ea434a4 // cmgt v4.4s, v5.4s, v4.4s
 	WORD $0x4e641ce4 // bic v4.16b, v7.16b, v4.16b
 	FMOVQ F18, 10240(R1)
@@ -12514,7 +12488,7 @@ loop2:
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x4ea0d460 // fsub v0.4s, v3.4s, v0.4s
 	FMOVQ F0, 4608(R1)
-	FMOVQ 992(R26), F0
+	FMOVQ 976(R26), F0
 	WORD $0x6e20dcc1 // fmul v1.4s, v6.4s, v0.4s
 	WORD $0x6e20dca0 // fmul v0.4s, v5.4s, v0.4s
 	FMOVQ F1, 5120(R1)
@@ -12537,9 +12511,10 @@ done1:
 
 TEXT ·toneMapNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
-	FMOVQ 2560(R26), F30
-	FMOVQ 2576(R26), F29
-	FMOVQ 1424(R26), F28
+	FMOVQ 2528(R26), F30
+	FMOVQ 592(R26), F29
+	FMOVQ 2544(R26), F28
+	FMOVQ 2560(R26), F27
 	MOVD c+0(FP), R24
 	MOVW gain+8(FP), R0
 	WORD $0x4e040c1f // dup v31.4s, w0
@@ -12561,10 +12536,11 @@ loop2:
 	WORD $0x4e3ec444 // fmaxnm v4.4s, v2.4s, v30.4s
 	WORD $0x6ea4e465 // fcmgt v5.4s, v3.4s, v4.4s
 	WORD $0x6e641c65 // bsl v5.16b, v3.16b, v4.16b
-	WORD $0x4e3dd4a3 // fadd v3.4s, v5.4s, v29.4s
-	WORD $0x4ebcd464 // fsub v4.4s, v3.4s, v28.4s
-	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
-	WORD $0x6e23fc83 // fdiv v3.4s, v4.4s, v3.4s
+	FMOVQ 2544(R26), F3
+	WORD $0x4e3dcca3 // fmla v3.4s, v5.4s, v29.4s
+	WORD $0x4e3bd4a4 // fadd v4.4s, v5.4s, v27.4s
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	WORD $0x6e24fc63 // fdiv v3.4s, v3.4s, v4.4s
 	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
 	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
 	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
@@ -12579,41 +12555,40 @@ done1:
 
 TEXT ·shadePlainNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
-	FMOVQ 768(R26), F31
-	FMOVQ 816(R26), F30
-	FMOVQ 800(R26), F29
-	FMOVQ 784(R26), F28
+	FMOVQ 800(R26), F31
+	FMOVQ 816(R26), F29
+	FMOVQ 832(R26), F28
 	FMOVQ 848(R26), F27
-	FMOVQ 832(R26), F26
-	FMOVQ 864(R26), F25
-	FMOVQ 400(R26), F16
-	FMOVQ 2560(R26), F12
-	FMOVQ 2576(R26), F11
-	FMOVQ 1424(R26), F10
-	FMOVQ 752(R26), F9
-	FMOVQ 2304(R26), F8
+	FMOVQ 400(R26), F19
+	FMOVQ 2528(R26), F14
+	FMOVQ 784(R26), F13
+	FMOVQ 2576(R26), F12
+	FMOVQ 2560(R26), F11
 	MOVD b+0(FP), R22
 	MOVD l+8(FP), R24
 	MOVD base+16(FP), R0
 	MOVD n+24(FP), R1
 	LSL $2, R1, R23
 	MOVD $0, R25
-	WORD $0x4d40c80f // ld1r {v15.4s}, [x0]
+	WORD $0x4d40c812 // ld1r {v18.4s}, [x0]
 	ADD $4, R0, R1
-	WORD $0x4d40c82e // ld1r {v14.4s}, [x1]
+	WORD $0x4d40c831 // ld1r {v17.4s}, [x1]
 	ADD $8, R0, R0
-	WORD $0x4d40c80d // ld1r {v13.4s}, [x0]
+	WORD $0x4d40c810 // ld1r {v16.4s}, [x0]
+	FMOVQ 2272(R26), F0
+	FMOVQ 864(R26), F1
+	WORD $0x6ea1840f // sub v15.4s, v0.4s, v1.4s
 	MOVD 2560(R22), R21
 	CMP R23, R25
 	BGE done1
+	FMOVQ 400(R26), F26
+	FMOVQ 400(R26), F25
 	FMOVQ 400(R26), F24
 	FMOVQ 400(R26), F23
 	FMOVQ 400(R26), F22
 	FMOVQ 400(R26), F21
 	FMOVQ 400(R26), F20
-	FMOVQ 400(R26), F19
-	FMOVQ 400(R26), F18
-	FMOVQ 400(R26), F17
+	FMOVQ 400(R26), F30
 	ADD $16, R23, R20
 pipeline2:
 	CMP R23, R25
@@ -12622,113 +12597,92 @@ pipeline2:
 	ADD R25<<0, R24, R0
 	FMOVQ 2048(R0), F1
 	VMOV V1.B16, V2.B16
-	WORD $0x4e20cde2 // fmla v2.4s, v15.4s, v0.4s
+	WORD $0x4e20ce42 // fmla v2.4s, v18.4s, v0.4s
 	VMOV V1.B16, V3.B16
-	WORD $0x4e20cdc3 // fmla v3.4s, v14.4s, v0.4s
-	WORD $0x4e20cda1 // fmla v1.4s, v13.4s, v0.4s
+	WORD $0x4e20ce23 // fmla v3.4s, v17.4s, v0.4s
+	WORD $0x4e20ce01 // fmla v1.4s, v16.4s, v0.4s
 	WORD $0x6ea3e440 // fcmgt v0.4s, v2.4s, v3.4s
 	WORD $0x6e631c40 // bsl v0.16b, v2.16b, v3.16b
-	WORD $0x4e2cc424 // fmaxnm v4.4s, v1.4s, v12.4s
+	WORD $0x4e2ec424 // fmaxnm v4.4s, v1.4s, v14.4s
 	WORD $0x6ea4e405 // fcmgt v5.4s, v0.4s, v4.4s
 	WORD $0x6e641c05 // bsl v5.16b, v0.16b, v4.16b
-	WORD $0x4e2bd4a0 // fadd v0.4s, v5.4s, v11.4s
-	WORD $0x4eaad404 // fsub v4.4s, v0.4s, v10.4s
-	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
-	WORD $0x6e20fc92 // fdiv v18.4s, v4.4s, v0.4s
-	VMOV V2.B16, V24.B16
-	VMOV V3.B16, V22.B16
-	VMOV V1.B16, V20.B16
+	FMOVQ 2576(R26), F0
+	WORD $0x4e2dcca0 // fmla v0.4s, v5.4s, v13.4s
+	WORD $0x4e2bd4a4 // fadd v4.4s, v5.4s, v11.4s
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	WORD $0x6e24fc14 // fdiv v20.4s, v0.4s, v4.4s
+	VMOV V2.B16, V26.B16
+	VMOV V3.B16, V24.B16
+	VMOV V1.B16, V22.B16
 skip3:
 	CMP $16, R25
 	BLT skip4
-	WORD $0x6e29de20 // fmul v0.4s, v17.4s, v9.4s
-	FMOVQ 768(R26), F1
-	WORD $0x4e20cee1 // fmla v1.4s, v23.4s, v0.4s
-	WORD $0x6ea1d822 // frsqrte v2.4s, v1.4s
-	WORD $0x6e22dc23 // fmul v3.4s, v1.4s, v2.4s
-	WORD $0x4ea2fc63 // frsqrts v3.4s, v3.4s, v2.4s
-	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
-	FMOVQ 800(R26), F3
-	WORD $0x4e3ecc23 // fmla v3.4s, v1.4s, v30.4s
-	FMOVQ 784(R26), F4
-	WORD $0x4e23cc24 // fmla v4.4s, v1.4s, v3.4s
-	FMOVQ 832(R26), F3
-	WORD $0x4ea1cf63 // fmls v3.4s, v27.4s, v1.4s
-	WORD $0x4e24cc43 // fmla v3.4s, v2.4s, v4.4s
-	WORD $0x4eb9c421 // fminnm v1.4s, v1.4s, v25.4s
-	WORD $0x6ea1e462 // fcmgt v2.4s, v3.4s, v1.4s
-	WORD $0x6e611c62 // bsl v2.16b, v3.16b, v1.16b
-	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
-	FMOVQ 768(R26), F2
-	WORD $0x4e20cea2 // fmla v2.4s, v21.4s, v0.4s
-	WORD $0x6ea1d843 // frsqrte v3.4s, v2.4s
-	WORD $0x6e23dc44 // fmul v4.4s, v2.4s, v3.4s
-	WORD $0x4ea3fc84 // frsqrts v4.4s, v4.4s, v3.4s
-	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
-	FMOVQ 800(R26), F4
-	WORD $0x4e3ecc44 // fmla v4.4s, v2.4s, v30.4s
-	FMOVQ 784(R26), F5
-	WORD $0x4e24cc45 // fmla v5.4s, v2.4s, v4.4s
-	FMOVQ 832(R26), F4
-	WORD $0x4ea2cf64 // fmls v4.4s, v27.4s, v2.4s
-	WORD $0x4e25cc64 // fmla v4.4s, v3.4s, v5.4s
-	WORD $0x4eb9c442 // fminnm v2.4s, v2.4s, v25.4s
-	WORD $0x6ea2e483 // fcmgt v3.4s, v4.4s, v2.4s
-	WORD $0x6e621c83 // bsl v3.16b, v4.16b, v2.16b
-	WORD $0x4ea1b862 // fcvtzs v2.4s, v3.4s
-	WORD $0x4f285442 // shl v2.4s, v2.4s, #8
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	FMOVQ 768(R26), F2
-	WORD $0x4e20ce62 // fmla v2.4s, v19.4s, v0.4s
-	WORD $0x6ea1d840 // frsqrte v0.4s, v2.4s
-	WORD $0x6e20dc43 // fmul v3.4s, v2.4s, v0.4s
-	WORD $0x4ea0fc63 // frsqrts v3.4s, v3.4s, v0.4s
+	FMOVQ 800(R26), F0
+	WORD $0x4e3ecf20 // fmla v0.4s, v25.4s, v30.4s
+	WORD $0x4e3fc400 // fmaxnm v0.4s, v0.4s, v31.4s
+	WORD $0x4ebdd401 // fsub v1.4s, v0.4s, v29.4s
+	WORD $0x6ea1d802 // frsqrte v2.4s, v0.4s
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x4ea2fc00 // frsqrts v0.4s, v0.4s, v2.4s
+	WORD $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
+	WORD $0x4ebcd400 // fsub v0.4s, v0.4s, v28.4s
+	FMOVQ 848(R26), F2
+	WORD $0x4e20cc22 // fmla v2.4s, v1.4s, v0.4s
+	FMOVQ 800(R26), F0
+	WORD $0x4e3ecee0 // fmla v0.4s, v23.4s, v30.4s
+	WORD $0x4e3fc400 // fmaxnm v0.4s, v0.4s, v31.4s
+	WORD $0x4ebdd401 // fsub v1.4s, v0.4s, v29.4s
+	WORD $0x6ea1d803 // frsqrte v3.4s, v0.4s
 	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
-	FMOVQ 800(R26), F3
-	WORD $0x4e3ecc43 // fmla v3.4s, v2.4s, v30.4s
-	FMOVQ 784(R26), F4
-	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
-	FMOVQ 832(R26), F3
-	WORD $0x4ea2cf63 // fmls v3.4s, v27.4s, v2.4s
-	WORD $0x4e24cc03 // fmla v3.4s, v0.4s, v4.4s
-	WORD $0x4eb9c440 // fminnm v0.4s, v2.4s, v25.4s
-	WORD $0x6ea0e462 // fcmgt v2.4s, v3.4s, v0.4s
-	WORD $0x6e601c62 // bsl v2.16b, v3.16b, v0.16b
-	WORD $0x4ea1b840 // fcvtzs v0.4s, v2.4s
-	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
-	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
-	WORD $0x4ea81c00 // orr v0.16b, v0.16b, v8.16b
+	WORD $0x4ea3fc00 // frsqrts v0.4s, v0.4s, v3.4s
+	WORD $0x6e20dc60 // fmul v0.4s, v3.4s, v0.4s
+	WORD $0x4ebcd400 // fsub v0.4s, v0.4s, v28.4s
+	FMOVQ 848(R26), F3
+	WORD $0x4e20cc23 // fmla v3.4s, v1.4s, v0.4s
+	WORD $0x4f285460 // shl v0.4s, v3.4s, #8
+	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
+	FMOVQ 800(R26), F1
+	WORD $0x4e3ecea1 // fmla v1.4s, v21.4s, v30.4s
+	WORD $0x4e3fc421 // fmaxnm v1.4s, v1.4s, v31.4s
+	WORD $0x4ebdd422 // fsub v2.4s, v1.4s, v29.4s
+	WORD $0x6ea1d823 // frsqrte v3.4s, v1.4s
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	WORD $0x4ea3fc21 // frsqrts v1.4s, v1.4s, v3.4s
+	WORD $0x6e21dc61 // fmul v1.4s, v3.4s, v1.4s
+	WORD $0x4ebcd421 // fsub v1.4s, v1.4s, v28.4s
+	FMOVQ 848(R26), F3
+	WORD $0x4e21cc43 // fmla v3.4s, v2.4s, v1.4s
+	WORD $0x4f305461 // shl v1.4s, v3.4s, #16
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
+	WORD $0x4eaf8400 // add v0.4s, v0.4s, v15.4s
 	ADD R25<<0, R21, R0
 	FMOVQ -16(R0), F1
-	WORD $0x6eb08c21 // cmeq v1.4s, v1.4s, v16.4s
+	WORD $0x6eb38c21 // cmeq v1.4s, v1.4s, v19.4s
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
 	ADD R25<<0, R22, R0
 	FMOVQ -16(R0), F2
 	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
 	FMOVQ F1, -16(R0)
 skip4:
+	VMOV V26.B16, V25.B16
 	VMOV V24.B16, V23.B16
 	VMOV V22.B16, V21.B16
-	VMOV V20.B16, V19.B16
-	VMOV V18.B16, V17.B16
+	VMOV V20.B16, V30.B16
 	ADD $16, R25, R25
 	CMP R20, R25
 	BLT pipeline2
 done1:
 	RET
 
-TEXT ·shadeTexturedNEON(SB), 0, $216-40
+TEXT ·shadeTexturedNEON(SB), 0, $168-40
 	MOVD $constants<>(SB), R26
-	FMOVQ 768(R26), F28
-	FMOVQ 816(R26), F27
-	FMOVQ 800(R26), F26
-	FMOVQ 784(R26), F25
+	FMOVQ 800(R26), F31
+	FMOVQ 816(R26), F26
+	FMOVQ 832(R26), F25
 	FMOVQ 848(R26), F24
-	FMOVQ 832(R26), F23
-	FMOVQ 864(R26), F22
-	FMOVQ 400(R26), F21
-	FMOVQ 2560(R26), F9
-	FMOVQ 464(R26), F8
+	FMOVQ 400(R26), F23
+	FMOVQ 2528(R26), F12
+	FMOVQ 464(R26), F11
 	MOVD b+0(FP), R22
 	MOVD l+8(FP), R24
 	MOVD texels+16(FP), R21
@@ -12741,221 +12695,202 @@ TEXT ·shadeTexturedNEON(SB), 0, $216-40
 	WORD $0x4d40c821 // ld1r {v1.4s}, [x1]
 	ADD $8, R0, R0
 	WORD $0x4d40c802 // ld1r {v2.4s}, [x0]
+	FMOVQ 912(R26), F3
+	WORD $0x6e20dc68 // fmul v8.4s, v3.4s, v0.4s
 	FMOVQ 928(R26), F3
-	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
-	FMOVQ F3, 16(RSP)
+	WORD $0x6e20dc67 // fmul v7.4s, v3.4s, v0.4s
 	FMOVQ 944(R26), F3
-	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
-	FMOVQ F3, 32(RSP)
+	WORD $0x6e20dc66 // fmul v6.4s, v3.4s, v0.4s
 	FMOVQ 960(R26), F3
-	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
-	FMOVQ F3, 48(RSP)
-	FMOVQ 976(R26), F3
 	WORD $0x6e20dc60 // fmul v0.4s, v3.4s, v0.4s
-	FMOVQ F0, 64(RSP)
-	WORD $0x4f285507 // shl v7.4s, v8.4s, #8
-	WORD $0x4e21d8e0 // scvtf v0.4s, v7.4s
+	FMOVQ F0, 16(RSP)
+	WORD $0x4f28556a // shl v10.4s, v11.4s, #8
+	WORD $0x4e21d940 // scvtf v0.4s, v10.4s
 	FMOVQ 592(R26), F3
 	WORD $0x6e20fc60 // fdiv v0.4s, v3.4s, v0.4s
 	FMOVQ 2592(R26), F4
 	WORD $0x6e20dc85 // fmul v5.4s, v4.4s, v0.4s
 	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
-	FMOVQ F5, 80(RSP)
+	FMOVQ F5, 32(RSP)
 	FMOVQ 2608(R26), F5
-	WORD $0x6e20dca6 // fmul v6.4s, v5.4s, v0.4s
-	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
-	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
-	FMOVQ F6, 96(RSP)
-	FMOVQ 2624(R26), F6
-	WORD $0x6e20dcca // fmul v10.4s, v6.4s, v0.4s
-	WORD $0x6e20dd4a // fmul v10.4s, v10.4s, v0.4s
-	WORD $0x6e20dd4a // fmul v10.4s, v10.4s, v0.4s
-	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
-	FMOVQ F10, 112(RSP)
-	FMOVQ 2640(R26), F10
-	WORD $0x6e20dd4b // fmul v11.4s, v10.4s, v0.4s
-	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
-	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
-	WORD $0x6e20dd60 // fmul v0.4s, v11.4s, v0.4s
+	WORD $0x6e20dca9 // fmul v9.4s, v5.4s, v0.4s
+	WORD $0x6e20dd29 // fmul v9.4s, v9.4s, v0.4s
+	WORD $0x6e21dd29 // fmul v9.4s, v9.4s, v1.4s
+	FMOVQ F9, 48(RSP)
+	FMOVQ 2624(R26), F9
+	WORD $0x6e20dd2d // fmul v13.4s, v9.4s, v0.4s
+	WORD $0x6e20ddad // fmul v13.4s, v13.4s, v0.4s
+	WORD $0x6e20ddad // fmul v13.4s, v13.4s, v0.4s
+	WORD $0x6e21ddad // fmul v13.4s, v13.4s, v1.4s
+	FMOVQ F13, 64(RSP)
+	FMOVQ 2640(R26), F13
+	WORD $0x6e20ddae // fmul v14.4s, v13.4s, v0.4s
+	WORD $0x6e20ddce // fmul v14.4s, v14.4s, v0.4s
+	WORD $0x6e20ddce // fmul v14.4s, v14.4s, v0.4s
+	WORD $0x6e20ddc0 // fmul v0.4s, v14.4s, v0.4s
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 128(RSP)
-	WORD $0x4f305500 // shl v0.4s, v8.4s, #16
-	FMOVQ F0, 144(RSP)
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	FMOVQ F0, 80(RSP)
+	WORD $0x4f305569 // shl v9.4s, v11.4s, #16
+	WORD $0x4e21d920 // scvtf v0.4s, v9.4s
 	WORD $0x6e20fc60 // fdiv v0.4s, v3.4s, v0.4s
 	WORD $0x6e20dc81 // fmul v1.4s, v4.4s, v0.4s
 	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 160(RSP)
+	FMOVQ F1, 96(RSP)
 	WORD $0x6e20dca1 // fmul v1.4s, v5.4s, v0.4s
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 176(RSP)
-	WORD $0x6e20dcc1 // fmul v1.4s, v6.4s, v0.4s
+	FMOVQ F1, 112(RSP)
+	FMOVQ 2624(R26), F1
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 192(RSP)
-	WORD $0x6e20dd41 // fmul v1.4s, v10.4s, v0.4s
+	FMOVQ F1, 128(RSP)
+	WORD $0x6e20dda1 // fmul v1.4s, v13.4s, v0.4s
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
 	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	FMOVQ F0, 208(RSP)
+	FMOVQ F0, 144(RSP)
+	FMOVQ 2272(R26), F0
+	FMOVQ 864(R26), F1
+	WORD $0x6ea18400 // sub v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 160(RSP)
 	MOVD 2560(R22), R20
 	CMP R23, R25
 	BGE done1
-	FMOVQ 400(R26), F20
-	FMOVQ 400(R26), F31
-	FMOVQ 400(R26), F19
+	FMOVQ 400(R26), F22
 	FMOVQ 400(R26), F30
-	FMOVQ 400(R26), F18
+	FMOVQ 400(R26), F21
 	FMOVQ 400(R26), F29
+	FMOVQ 400(R26), F20
+	FMOVQ 400(R26), F28
+	FMOVQ 400(R26), F19
+	FMOVQ 400(R26), F18
 	FMOVQ 400(R26), F17
 	FMOVQ 400(R26), F16
 	FMOVQ 400(R26), F15
 	FMOVQ 400(R26), F14
 	FMOVQ 400(R26), F13
-	FMOVQ 400(R26), F12
-	FMOVQ 400(R26), F11
-	FMOVQ 400(R26), F10
+	FMOVQ 400(R26), F27
 	ADD $32, R23, R19
 pipeline2:
 	CMP R23, R25
 	BGE skip3
 	WORD $0x3cf96aa0 // ldr q0, [x21, x25]
-	WORD $0x4e281c01 // and v1.16b, v0.16b, v8.16b
+	WORD $0x4e2b1c01 // and v1.16b, v0.16b, v11.16b
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	FMOVQ 64(RSP), F2
-	FMOVQ 48(RSP), F3
+	FMOVQ 16(RSP), F2
+	VMOV V6.B16, V3.B16
 	WORD $0x4ea1cc43 // fmls v3.4s, v2.4s, v1.4s
-	FMOVQ 32(RSP), F2
+	VMOV V7.B16, V2.B16
 	WORD $0x4e23cc22 // fmla v2.4s, v1.4s, v3.4s
-	FMOVQ 16(RSP), F3
+	VMOV V8.B16, V3.B16
 	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
 	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	WORD $0x4e271c02 // and v2.16b, v0.16b, v7.16b
+	WORD $0x4e2a1c02 // and v2.16b, v0.16b, v10.16b
 	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	FMOVQ 128(RSP), F3
-	FMOVQ 112(RSP), F4
+	FMOVQ 80(RSP), F3
+	FMOVQ 64(RSP), F4
 	WORD $0x4ea2cc64 // fmls v4.4s, v3.4s, v2.4s
-	FMOVQ 96(RSP), F3
+	FMOVQ 48(RSP), F3
 	WORD $0x4e24cc43 // fmla v3.4s, v2.4s, v4.4s
-	FMOVQ 80(RSP), F4
+	FMOVQ 32(RSP), F4
 	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
 	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	FMOVQ 144(RSP), F3
-	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
+	WORD $0x4e291c00 // and v0.16b, v0.16b, v9.16b
 	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	FMOVQ 208(RSP), F3
-	FMOVQ 192(RSP), F4
+	FMOVQ 144(RSP), F3
+	FMOVQ 128(RSP), F4
 	WORD $0x4ea0cc64 // fmls v4.4s, v3.4s, v0.4s
-	FMOVQ 176(RSP), F3
+	FMOVQ 112(RSP), F3
 	WORD $0x4e24cc03 // fmla v3.4s, v0.4s, v4.4s
-	FMOVQ 160(RSP), F4
+	FMOVQ 96(RSP), F4
 	WORD $0x4e23cc04 // fmla v4.4s, v0.4s, v3.4s
 	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
 	WORD $0x3cf96b03 // ldr q3, [x24, x25]
 	ADD R25<<0, R24, R0
 	FMOVQ 2048(R0), F4
+	VMOV V4.B16, V22.B16
+	WORD $0x4e23cc36 // fmla v22.4s, v1.4s, v3.4s
+	VMOV V4.B16, V21.B16
+	WORD $0x4e23cc55 // fmla v21.4s, v2.4s, v3.4s
 	VMOV V4.B16, V20.B16
-	WORD $0x4e23cc34 // fmla v20.4s, v1.4s, v3.4s
-	VMOV V4.B16, V19.B16
-	WORD $0x4e23cc53 // fmla v19.4s, v2.4s, v3.4s
-	VMOV V4.B16, V18.B16
-	WORD $0x4e23cc12 // fmla v18.4s, v0.4s, v3.4s
+	WORD $0x4e23cc14 // fmla v20.4s, v0.4s, v3.4s
 skip3:
-	WORD $0x6ebee7e0 // fcmgt v0.4s, v31.4s, v30.4s
-	WORD $0x6e7e1fe0 // bsl v0.16b, v31.16b, v30.16b
-	WORD $0x6ea9e7a1 // fcmgt v1.4s, v29.4s, v9.4s
-	WORD $0x6e691fa1 // bsl v1.16b, v29.16b, v9.16b
+	WORD $0x6ebde7c0 // fcmgt v0.4s, v30.4s, v29.4s
+	WORD $0x6e7d1fc0 // bsl v0.16b, v30.16b, v29.16b
+	WORD $0x6eace781 // fcmgt v1.4s, v28.4s, v12.4s
+	WORD $0x6e6c1f81 // bsl v1.16b, v28.16b, v12.16b
 	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
 	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
-	FMOVQ 2576(R26), F0
+	FMOVQ 784(R26), F0
+	FMOVQ 2576(R26), F1
+	WORD $0x4e20cc41 // fmla v1.4s, v2.4s, v0.4s
+	FMOVQ 2560(R26), F0
 	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
-	FMOVQ 1424(R26), F1
-	WORD $0x4ea1d401 // fsub v1.4s, v0.4s, v1.4s
 	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	WORD $0x6e20fc2b // fdiv v11.4s, v1.4s, v0.4s
-	VMOV V31.B16, V17.B16
-	VMOV V30.B16, V15.B16
-	VMOV V29.B16, V13.B16
+	WORD $0x6e20fc2d // fdiv v13.4s, v1.4s, v0.4s
+	VMOV V30.B16, V19.B16
+	VMOV V29.B16, V17.B16
+	VMOV V28.B16, V15.B16
 	CMP $32, R25
 	BLT skip5
-	FMOVQ 752(R26), F0
-	WORD $0x6e20dd40 // fmul v0.4s, v10.4s, v0.4s
-	FMOVQ 768(R26), F1
-	WORD $0x4e20ce01 // fmla v1.4s, v16.4s, v0.4s
-	WORD $0x6ea1d822 // frsqrte v2.4s, v1.4s
-	WORD $0x6e22dc23 // fmul v3.4s, v1.4s, v2.4s
-	WORD $0x4ea2fc63 // frsqrts v3.4s, v3.4s, v2.4s
-	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
-	FMOVQ 800(R26), F3
-	WORD $0x4e3bcc23 // fmla v3.4s, v1.4s, v27.4s
-	FMOVQ 784(R26), F4
-	WORD $0x4e23cc24 // fmla v4.4s, v1.4s, v3.4s
-	FMOVQ 832(R26), F3
-	WORD $0x4ea1cf03 // fmls v3.4s, v24.4s, v1.4s
-	WORD $0x4e24cc43 // fmla v3.4s, v2.4s, v4.4s
-	WORD $0x4eb6c421 // fminnm v1.4s, v1.4s, v22.4s
-	WORD $0x6ea1e462 // fcmgt v2.4s, v3.4s, v1.4s
-	WORD $0x6e611c62 // bsl v2.16b, v3.16b, v1.16b
-	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
-	FMOVQ 768(R26), F2
-	WORD $0x4e20cdc2 // fmla v2.4s, v14.4s, v0.4s
-	WORD $0x6ea1d843 // frsqrte v3.4s, v2.4s
-	WORD $0x6e23dc44 // fmul v4.4s, v2.4s, v3.4s
-	WORD $0x4ea3fc84 // frsqrts v4.4s, v4.4s, v3.4s
-	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
-	FMOVQ 800(R26), F4
-	WORD $0x4e3bcc44 // fmla v4.4s, v2.4s, v27.4s
-	FMOVQ 784(R26), F5
-	WORD $0x4e24cc45 // fmla v5.4s, v2.4s, v4.4s
-	FMOVQ 832(R26), F4
-	WORD $0x4ea2cf04 // fmls v4.4s, v24.4s, v2.4s
-	WORD $0x4e25cc64 // fmla v4.4s, v3.4s, v5.4s
-	WORD $0x4eb6c442 // fminnm v2.4s, v2.4s, v22.4s
-	WORD $0x6ea2e483 // fcmgt v3.4s, v4.4s, v2.4s
-	WORD $0x6e621c83 // bsl v3.16b, v4.16b, v2.16b
-	WORD $0x4ea1b862 // fcvtzs v2.4s, v3.4s
-	WORD $0x4f285442 // shl v2.4s, v2.4s, #8
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	FMOVQ 768(R26), F2
-	WORD $0x4e20cd82 // fmla v2.4s, v12.4s, v0.4s
-	WORD $0x6ea1d840 // frsqrte v0.4s, v2.4s
-	WORD $0x6e20dc43 // fmul v3.4s, v2.4s, v0.4s
-	WORD $0x4ea0fc63 // frsqrts v3.4s, v3.4s, v0.4s
+	FMOVQ 800(R26), F0
+	WORD $0x4e3bce40 // fmla v0.4s, v18.4s, v27.4s
+	WORD $0x4e3fc400 // fmaxnm v0.4s, v0.4s, v31.4s
+	WORD $0x4ebad401 // fsub v1.4s, v0.4s, v26.4s
+	WORD $0x6ea1d802 // frsqrte v2.4s, v0.4s
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x4ea2fc00 // frsqrts v0.4s, v0.4s, v2.4s
+	WORD $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
+	WORD $0x4eb9d400 // fsub v0.4s, v0.4s, v25.4s
+	FMOVQ 848(R26), F2
+	WORD $0x4e20cc22 // fmla v2.4s, v1.4s, v0.4s
+	FMOVQ 800(R26), F0
+	WORD $0x4e3bce00 // fmla v0.4s, v16.4s, v27.4s
+	WORD $0x4e3fc400 // fmaxnm v0.4s, v0.4s, v31.4s
+	WORD $0x4ebad401 // fsub v1.4s, v0.4s, v26.4s
+	WORD $0x6ea1d803 // frsqrte v3.4s, v0.4s
 	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
-	FMOVQ 800(R26), F3
-	WORD $0x4e3bcc43 // fmla v3.4s, v2.4s, v27.4s
-	FMOVQ 784(R26), F4
-	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
-	FMOVQ 832(R26), F3
-	WORD $0x4ea2cf03 // fmls v3.4s, v24.4s, v2.4s
-	WORD $0x4e24cc03 // fmla v3.4s, v0.4s, v4.4s
-	WORD $0x4eb6c440 // fminnm v0.4s, v2.4s, v22.4s
-	WORD $0x6ea0e462 // fcmgt v2.4s, v3.4s, v0.4s
-	WORD $0x6e601c62 // bsl v2.16b, v3.16b, v0.16b
-	WORD $0x4ea1b840 // fcvtzs v0.4s, v2.4s
-	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
-	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
-	FMOVQ 2304(R26), F1
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x4ea3fc00 // frsqrts v0.4s, v0.4s, v3.4s
+	WORD $0x6e20dc60 // fmul v0.4s, v3.4s, v0.4s
+	WORD $0x4eb9d400 // fsub v0.4s, v0.4s, v25.4s
+	FMOVQ 848(R26), F3
+	WORD $0x4e20cc23 // fmla v3.4s, v1.4s, v0.4s
+	WORD $0x4f285460 // shl v0.4s, v3.4s, #8
+	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
+	FMOVQ 800(R26), F1
+	WORD $0x4e3bcdc1 // fmla v1.4s, v14.4s, v27.4s
+	WORD $0x4e3fc421 // fmaxnm v1.4s, v1.4s, v31.4s
+	WORD $0x4ebad422 // fsub v2.4s, v1.4s, v26.4s
+	WORD $0x6ea1d823 // frsqrte v3.4s, v1.4s
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	WORD $0x4ea3fc21 // frsqrts v1.4s, v1.4s, v3.4s
+	WORD $0x6e21dc61 // fmul v1.4s, v3.4s, v1.4s
+	WORD $0x4eb9d421 // fsub v1.4s, v1.4s, v25.4s
+	FMOVQ 848(R26), F3
+	WORD $0x4e21cc43 // fmla v3.4s, v2.4s, v1.4s
+	WORD $0x4f305461 // shl v1.4s, v3.4s, #16
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
+	FMOVQ 160(RSP), F1
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
 	ADD R25<<0, R20, R0
 	FMOVQ -32(R0), F1
-	WORD $0x6eb58c21 // cmeq v1.4s, v1.4s, v21.4s
+	WORD $0x6eb78c21 // cmeq v1.4s, v1.4s, v23.4s
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
 	ADD R25<<0, R22, R0
 	FMOVQ -32(R0), F2
 	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
 	FMOVQ F1, -32(R0)
 skip5:
-	VMOV V20.B16, V31.B16
-	VMOV V19.B16, V30.B16
-	VMOV V18.B16, V29.B16
+	VMOV V22.B16, V30.B16
+	VMOV V21.B16, V29.B16
+	VMOV V20.B16, V28.B16
+	VMOV V19.B16, V18.B16
 	VMOV V17.B16, V16.B16
 	VMOV V15.B16, V14.B16
-	VMOV V13.B16, V12.B16
-	VMOV V11.B16, V10.B16
+	VMOV V13.B16, V27.B16
 	ADD $16, R25, R25
 	CMP R19, R25
 	BLT pipeline2
@@ -12992,11 +12927,11 @@ done1:
 TEXT ·multiplyTexelsNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
 	FMOVQ 464(R26), F31
-	FMOVQ 976(R26), F30
-	FMOVQ 960(R26), F29
-	FMOVQ 944(R26), F28
-	FMOVQ 928(R26), F27
-	FMOVQ 896(R26), F26
+	FMOVQ 960(R26), F30
+	FMOVQ 944(R26), F29
+	FMOVQ 928(R26), F28
+	FMOVQ 912(R26), F27
+	FMOVQ 880(R26), F26
 	MOVD c+0(FP), R24
 	MOVD texels+8(FP), R23
 	MOVD n+16(FP), R0
@@ -13012,31 +12947,31 @@ loop2:
 	WORD $0x3cf96ae3 // ldr q3, [x23, x25]
 	WORD $0x4e3f1c64 // and v4.16b, v3.16b, v31.16b
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	FMOVQ 960(R26), F5
+	FMOVQ 944(R26), F5
 	WORD $0x4ea4cfc5 // fmls v5.4s, v30.4s, v4.4s
-	FMOVQ 944(R26), F6
+	FMOVQ 928(R26), F6
 	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
-	FMOVQ 928(R26), F5
+	FMOVQ 912(R26), F5
 	WORD $0x4e26cc85 // fmla v5.4s, v4.4s, v6.4s
 	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
 	WORD $0x6f380465 // ushr v5.4s, v3.4s, #8
 	WORD $0x4e3f1ca5 // and v5.16b, v5.16b, v31.16b
 	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	FMOVQ 960(R26), F6
+	FMOVQ 944(R26), F6
 	WORD $0x4ea5cfc6 // fmls v6.4s, v30.4s, v5.4s
-	FMOVQ 944(R26), F7
+	FMOVQ 928(R26), F7
 	WORD $0x4e26cca7 // fmla v7.4s, v5.4s, v6.4s
-	FMOVQ 928(R26), F6
+	FMOVQ 912(R26), F6
 	WORD $0x4e27cca6 // fmla v6.4s, v5.4s, v7.4s
 	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
 	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
 	WORD $0x4e3f1c63 // and v3.16b, v3.16b, v31.16b
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	FMOVQ 960(R26), F6
+	FMOVQ 944(R26), F6
 	WORD $0x4ea3cfc6 // fmls v6.4s, v30.4s, v3.4s
-	FMOVQ 944(R26), F7
+	FMOVQ 928(R26), F7
 	WORD $0x4e26cc67 // fmla v7.4s, v3.4s, v6.4s
-	FMOVQ 928(R26), F6
+	FMOVQ 912(R26), F6
 	WORD $0x4e27cc66 // fmla v6.4s, v3.4s, v7.4s
 	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
 	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
@@ -13189,10 +13124,10 @@ done1:
 TEXT ·addEmissionNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
 	FMOVQ 464(R26), F31
-	FMOVQ 976(R26), F30
-	FMOVQ 960(R26), F29
-	FMOVQ 944(R26), F28
-	FMOVQ 928(R26), F27
+	FMOVQ 960(R26), F30
+	FMOVQ 944(R26), F29
+	FMOVQ 928(R26), F28
+	FMOVQ 912(R26), F27
 	MOVD c+0(FP), R24
 	MOVD texels+8(FP), R22
 	MOVD emissive+16(FP), R0
@@ -13214,31 +13149,31 @@ loop2:
 	WORD $0x3cf96ac3 // ldr q3, [x22, x25]
 	WORD $0x4e3f1c64 // and v4.16b, v3.16b, v31.16b
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	FMOVQ 960(R26), F5
+	FMOVQ 944(R26), F5
 	WORD $0x4ea4cfc5 // fmls v5.4s, v30.4s, v4.4s
-	FMOVQ 944(R26), F6
+	FMOVQ 928(R26), F6
 	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
-	FMOVQ 928(R26), F5
+	FMOVQ 912(R26), F5
 	WORD $0x4e26cc85 // fmla v5.4s, v4.4s, v6.4s
 	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
 	WORD $0x6f380465 // ushr v5.4s, v3.4s, #8
 	WORD $0x4e3f1ca5 // and v5.16b, v5.16b, v31.16b
 	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	FMOVQ 960(R26), F6
+	FMOVQ 944(R26), F6
 	WORD $0x4ea5cfc6 // fmls v6.4s, v30.4s, v5.4s
-	FMOVQ 944(R26), F7
+	FMOVQ 928(R26), F7
 	WORD $0x4e26cca7 // fmla v7.4s, v5.4s, v6.4s
-	FMOVQ 928(R26), F6
+	FMOVQ 912(R26), F6
 	WORD $0x4e27cca6 // fmla v6.4s, v5.4s, v7.4s
 	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
 	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
 	WORD $0x4e3f1c63 // and v3.16b, v3.16b, v31.16b
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	FMOVQ 960(R26), F6
+	FMOVQ 944(R26), F6
 	WORD $0x4ea3cfc6 // fmls v6.4s, v30.4s, v3.4s
-	FMOVQ 944(R26), F7
+	FMOVQ 928(R26), F7
 	WORD $0x4e26cc67 // fmla v7.4s, v3.4s, v6.4s
-	FMOVQ 928(R26), F6
+	FMOVQ 912(R26), F6
 	WORD $0x4e27cc66 // fmla v6.4s, v3.4s, v7.4s
 	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
 	WORD $0x4e24cf40 // fmla v0.4s, v26.4s, v4.4s
@@ -13283,21 +13218,20 @@ done1:
 TEXT ·writeOpaqueNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
 	FMOVQ 592(R26), F31
-	FMOVQ 752(R26), F30
-	FMOVQ 768(R26), F29
+	FMOVQ 800(R26), F30
+	FMOVQ 784(R26), F29
 	FMOVQ 816(R26), F28
-	FMOVQ 800(R26), F27
-	FMOVQ 784(R26), F26
-	FMOVQ 848(R26), F25
-	FMOVQ 832(R26), F24
-	FMOVQ 864(R26), F23
-	FMOVQ 2304(R26), F22
-	FMOVQ 400(R26), F21
+	FMOVQ 832(R26), F27
+	FMOVQ 848(R26), F26
+	FMOVQ 400(R26), F24
 	MOVD b+0(FP), R24
 	MOVD c+8(FP), R23
 	MOVD n+16(FP), R0
 	LSL $2, R0, R22
 	MOVD $0, R25
+	FMOVQ 2272(R26), F0
+	FMOVQ 864(R26), F1
+	WORD $0x6ea18419 // sub v25.4s, v0.4s, v1.4s
 	MOVD 2560(R24), R21
 	CMP R22, R25
 	BGE done1
@@ -13308,68 +13242,50 @@ loop2:
 	FMOVQ 4096(R0), F2
 	WORD $0x6ea0e7e3 // fcmgt v3.4s, v31.4s, v0.4s
 	WORD $0x6e7f1c03 // bsl v3.16b, v0.16b, v31.16b
-	FMOVQ 768(R26), F0
-	WORD $0x4e3ecc60 // fmla v0.4s, v3.4s, v30.4s
-	WORD $0x6ea1d803 // frsqrte v3.4s, v0.4s
-	WORD $0x6e23dc04 // fmul v4.4s, v0.4s, v3.4s
-	WORD $0x4ea3fc84 // frsqrts v4.4s, v4.4s, v3.4s
-	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
-	FMOVQ 800(R26), F4
-	WORD $0x4e3ccc04 // fmla v4.4s, v0.4s, v28.4s
-	FMOVQ 784(R26), F5
-	WORD $0x4e24cc05 // fmla v5.4s, v0.4s, v4.4s
-	FMOVQ 832(R26), F4
-	WORD $0x4ea0cf24 // fmls v4.4s, v25.4s, v0.4s
-	WORD $0x4e25cc64 // fmla v4.4s, v3.4s, v5.4s
-	WORD $0x4eb7c400 // fminnm v0.4s, v0.4s, v23.4s
-	WORD $0x6ea0e483 // fcmgt v3.4s, v4.4s, v0.4s
-	WORD $0x6e601c83 // bsl v3.16b, v4.16b, v0.16b
-	WORD $0x4ea1b860 // fcvtzs v0.4s, v3.4s
-	WORD $0x6ea1e7e3 // fcmgt v3.4s, v31.4s, v1.4s
-	WORD $0x6e7f1c23 // bsl v3.16b, v1.16b, v31.16b
-	FMOVQ 768(R26), F1
-	WORD $0x4e3ecc61 // fmla v1.4s, v3.4s, v30.4s
-	WORD $0x6ea1d823 // frsqrte v3.4s, v1.4s
-	WORD $0x6e23dc24 // fmul v4.4s, v1.4s, v3.4s
-	WORD $0x4ea3fc84 // frsqrts v4.4s, v4.4s, v3.4s
-	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
-	FMOVQ 800(R26), F4
-	WORD $0x4e3ccc24 // fmla v4.4s, v1.4s, v28.4s
-	FMOVQ 784(R26), F5
-	WORD $0x4e24cc25 // fmla v5.4s, v1.4s, v4.4s
-	FMOVQ 832(R26), F4
-	WORD $0x4ea1cf24 // fmls v4.4s, v25.4s, v1.4s
-	WORD $0x4e25cc64 // fmla v4.4s, v3.4s, v5.4s
-	WORD $0x4eb7c421 // fminnm v1.4s, v1.4s, v23.4s
-	WORD $0x6ea1e483 // fcmgt v3.4s, v4.4s, v1.4s
-	WORD $0x6e611c83 // bsl v3.16b, v4.16b, v1.16b
-	WORD $0x4ea1b861 // fcvtzs v1.4s, v3.4s
-	WORD $0x4f285421 // shl v1.4s, v1.4s, #8
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x6ea1e7e0 // fcmgt v0.4s, v31.4s, v1.4s
+	WORD $0x6e7f1c20 // bsl v0.16b, v1.16b, v31.16b
 	WORD $0x6ea2e7e1 // fcmgt v1.4s, v31.4s, v2.4s
 	WORD $0x6e7f1c41 // bsl v1.16b, v2.16b, v31.16b
-	FMOVQ 768(R26), F2
-	WORD $0x4e3ecc22 // fmla v2.4s, v1.4s, v30.4s
-	WORD $0x6ea1d841 // frsqrte v1.4s, v2.4s
-	WORD $0x6e21dc43 // fmul v3.4s, v2.4s, v1.4s
-	WORD $0x4ea1fc63 // frsqrts v3.4s, v3.4s, v1.4s
+	FMOVQ 800(R26), F2
+	WORD $0x4e3dcc62 // fmla v2.4s, v3.4s, v29.4s
+	WORD $0x4e3ec442 // fmaxnm v2.4s, v2.4s, v30.4s
+	WORD $0x4ebcd443 // fsub v3.4s, v2.4s, v28.4s
+	WORD $0x6ea1d844 // frsqrte v4.4s, v2.4s
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x4ea4fc42 // frsqrts v2.4s, v2.4s, v4.4s
+	WORD $0x6e22dc82 // fmul v2.4s, v4.4s, v2.4s
+	WORD $0x4ebbd442 // fsub v2.4s, v2.4s, v27.4s
+	FMOVQ 848(R26), F4
+	WORD $0x4e22cc64 // fmla v4.4s, v3.4s, v2.4s
+	FMOVQ 800(R26), F2
+	WORD $0x4e3dcc02 // fmla v2.4s, v0.4s, v29.4s
+	WORD $0x4e3ec440 // fmaxnm v0.4s, v2.4s, v30.4s
+	WORD $0x4ebcd402 // fsub v2.4s, v0.4s, v28.4s
+	WORD $0x6ea1d803 // frsqrte v3.4s, v0.4s
+	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
+	WORD $0x4ea3fc00 // frsqrts v0.4s, v0.4s, v3.4s
+	WORD $0x6e20dc60 // fmul v0.4s, v3.4s, v0.4s
+	WORD $0x4ebbd400 // fsub v0.4s, v0.4s, v27.4s
+	FMOVQ 848(R26), F3
+	WORD $0x4e20cc43 // fmla v3.4s, v2.4s, v0.4s
+	WORD $0x4f285460 // shl v0.4s, v3.4s, #8
+	WORD $0x4ea08480 // add v0.4s, v4.4s, v0.4s
+	FMOVQ 800(R26), F2
+	WORD $0x4e3dcc22 // fmla v2.4s, v1.4s, v29.4s
+	WORD $0x4e3ec441 // fmaxnm v1.4s, v2.4s, v30.4s
+	WORD $0x4ebcd422 // fsub v2.4s, v1.4s, v28.4s
+	WORD $0x6ea1d823 // frsqrte v3.4s, v1.4s
 	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	FMOVQ 800(R26), F3
-	WORD $0x4e3ccc43 // fmla v3.4s, v2.4s, v28.4s
-	FMOVQ 784(R26), F4
-	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
-	FMOVQ 832(R26), F3
-	WORD $0x4ea2cf23 // fmls v3.4s, v25.4s, v2.4s
-	WORD $0x4e24cc23 // fmla v3.4s, v1.4s, v4.4s
-	WORD $0x4eb7c441 // fminnm v1.4s, v2.4s, v23.4s
-	WORD $0x6ea1e462 // fcmgt v2.4s, v3.4s, v1.4s
-	WORD $0x6e611c62 // bsl v2.16b, v3.16b, v1.16b
-	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
-	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x4eb61c00 // orr v0.16b, v0.16b, v22.16b
+	WORD $0x4ea3fc21 // frsqrts v1.4s, v1.4s, v3.4s
+	WORD $0x6e21dc61 // fmul v1.4s, v3.4s, v1.4s
+	WORD $0x4ebbd421 // fsub v1.4s, v1.4s, v27.4s
+	FMOVQ 848(R26), F3
+	WORD $0x4e21cc43 // fmla v3.4s, v2.4s, v1.4s
+	WORD $0x4f305461 // shl v1.4s, v3.4s, #16
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
+	WORD $0x4eb98400 // add v0.4s, v0.4s, v25.4s
 	WORD $0x3cf96aa1 // ldr q1, [x21, x25]
-	WORD $0x6eb58c21 // cmeq v1.4s, v1.4s, v21.4s
+	WORD $0x6eb88c21 // cmeq v1.4s, v1.4s, v24.4s
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
 	WORD $0x3cf96b02 // ldr q2, [x24, x25]
 	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
@@ -13382,7 +13298,7 @@ done1:
 
 TEXT ·turnNormalsNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
-	FMOVQ 1088(R26), F22
+	FMOVQ 1072(R26), F22
 	FMOVQ 592(R26), F21
 	MOVD out+0(FP), R24
 	MOVD normals+8(FP), R23
@@ -13447,8 +13363,8 @@ TEXT ·shadeNormalsNEON(SB), 0, $0-24
 	FMOVQ 768(R26), F31
 	FMOVQ 400(R26), F30
 	FMOVQ 592(R26), F29
-	FMOVQ 880(R26), F28
-	FMOVQ 2304(R26), F27
+	FMOVQ 752(R26), F28
+	FMOVQ 2272(R26), F27
 	MOVD b+0(FP), R24
 	MOVD normals+8(FP), R23
 	MOVD n+16(FP), R0
@@ -13591,7 +13507,7 @@ done1:
 TEXT ·distancesNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
 	FMOVQ 400(R26), F25
-	FMOVQ 1824(R26), F24
+	FMOVQ 1792(R26), F24
 	MOVD depths_base+0(FP), R24
 	MOVD p+24(FP), R0
 	MOVW shift+32(FP), R1
@@ -13744,7 +13660,7 @@ TEXT ·findPenumbraeNEON(SB), 0, $664-52
 	MOVD $constants<>(SB), R26
 	FMOVQ 592(R26), F31
 	FMOVQ 400(R26), F30
-	FMOVQ 1088(R26), F20
+	FMOVQ 1072(R26), F20
 	FMOVQ 2688(R26), F19
 	MOVD out+0(FP), R20
 	MOVD at+8(FP), R22
@@ -14013,7 +13929,7 @@ loop2:
 	WORD $0x4ebfd423 // fsub v3.4s, v1.4s, v31.4s
 	FMOVQ 592(R26), F4
 	WORD $0x4e3ccc64 // fmla v4.4s, v3.4s, v28.4s
-	FMOVQ 912(R26), F3
+	FMOVQ 896(R26), F3
 	WORD $0x4e23c483 // fmaxnm v3.4s, v4.4s, v3.4s
 	WORD $0x6e23ffe3 // fdiv v3.4s, v31.4s, v3.4s
 	FMOVQ 304(RSP), F4
@@ -14146,15 +14062,15 @@ loop2:
 	WORD $0x4ea8cd01 // fmls v1.4s, v8.4s, v8.4s
 	WORD $0x4e3ec421 // fmaxnm v1.4s, v1.4s, v30.4s
 	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
-	FMOVQ 1488(R26), F4
+	FMOVQ 1456(R26), F4
 	WORD $0x4e24c504 // fmaxnm v4.4s, v8.4s, v4.4s
 	WORD $0x6e24fc21 // fdiv v1.4s, v1.4s, v4.4s
-	FMOVQ 2208(R26), F4
+	FMOVQ 2176(R26), F4
 	WORD $0x4e21d481 // fadd v1.4s, v4.4s, v1.4s
 	WORD $0x4e0c0021 // tbl v1.16b, {v1.16b}, v12.16b
 	FMOVQ F1, 6144(R0)
 	FMOVQ 640(RSP), F1
-	FMOVQ 2560(R26), F4
+	FMOVQ 2528(R26), F4
 	WORD $0x4e21cc44 // fmla v4.4s, v2.4s, v1.4s
 	WORD $0x6ea4e6a1 // fcmgt v1.4s, v21.4s, v4.4s
 	WORD $0x6e751c81 // bsl v1.16b, v4.16b, v21.16b
@@ -14201,7 +14117,7 @@ done1:
 TEXT ·filterShadowsNEON(SB), 0, $0-40
 	MOVD $constants<>(SB), R26
 	FMOVQ 400(R26), F25
-	FMOVQ 1392(R26), F15
+	FMOVQ 1376(R26), F15
 	FMOVQ 624(R26), F14
 	FMOVQ 592(R26), F13
 	FMOVQ 2816(R26), F12
@@ -14317,17 +14233,17 @@ done3:
 
 TEXT ·cullSliversNEON(SB), 0, $24-40
 	MOVD $constants<>(SB), R26
-	FMOVQ 2320(R26), F23
-	FMOVQ 2144(R26), F21
+	FMOVQ 2288(R26), F23
+	FMOVQ 2112(R26), F21
 	FMOVQ 400(R26), F20
 	FMOVQ 592(R26), F19
 	FMOVQ 464(R26), F18
 	FMOVQ 448(R26), F16
-	FMOVQ 1312(R26), F15
+	FMOVQ 1296(R26), F15
 	FMOVQ 2864(R26), F14
 	FMOVQ 2848(R26), F13
 	FMOVQ 608(R26), F12
-	FMOVQ 2448(R26), F11
+	FMOVQ 2416(R26), F11
 	FMOVQ 0(R26), F10
 	FMOVQ 320(R26), F9
 	MOVD out+0(FP), R19
@@ -14529,8 +14445,8 @@ TEXT ·cullSmallNEON(SB), 0, $0-64
 	FMOVQ 400(R26), F23
 	FMOVQ 320(R26), F22
 	FMOVQ 0(R26), F21
-	FMOVQ 2416(R26), F20
-	FMOVQ 2112(R26), F19
+	FMOVQ 2384(R26), F20
+	FMOVQ 2080(R26), F19
 	FMOVQ 2896(R26), F18
 	FMOVQ 2912(R26), F17
 	MOVD count+48(FP), R0
@@ -17209,7 +17125,7 @@ TEXT ·projectSplatsNEON(SB), 0, $632-152
 	MOVD $constants<>(SB), R26
 	FMOVQ 624(R26), F31
 	FMOVQ 400(R26), F30
-	FMOVQ 1488(R26), F29
+	FMOVQ 1456(R26), F29
 	FMOVQ 464(R26), F28
 	MOVD out+0(FP), R23
 	MOVD xs_base+8(FP), R20
@@ -17410,7 +17326,7 @@ loop2:
 	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
 	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
 	WORD $0x4ea2d5a2 // fsub v2.4s, v13.4s, v2.4s
-	FMOVQ 2144(R26), F13
+	FMOVQ 2112(R26), F13
 	WORD $0x6e2ddd0e // fmul v14.4s, v8.4s, v13.4s
 	WORD $0x6e2edd5b // fmul v27.4s, v10.4s, v14.4s
 	FMOVQ F1, 560(RSP)
@@ -17429,7 +17345,7 @@ loop2:
 	WORD $0x4e34ce81 // fmla v1.4s, v20.4s, v20.4s
 	WORD $0x4e37cee1 // fmla v1.4s, v23.4s, v23.4s
 	WORD $0x4e35cea1 // fmla v1.4s, v21.4s, v21.4s
-	FMOVQ 912(R26), F27
+	FMOVQ 896(R26), F27
 	WORD $0x4e3bd421 // fadd v1.4s, v1.4s, v27.4s
 	FMOVQ 608(R26), F27
 	WORD $0x6e21ff61 // fdiv v1.4s, v27.4s, v1.4s
@@ -17518,7 +17434,7 @@ loop2:
 	WORD $0x6f28050d // ushr v13.4s, v8.4s, #24
 	WORD $0x4e3c1dad // and v13.16b, v13.16b, v28.16b
 	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
-	FMOVQ 896(R26), F14
+	FMOVQ 880(R26), F14
 	WORD $0x6e2eddad // fmul v13.4s, v13.4s, v14.4s
 	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
 	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
@@ -17532,7 +17448,7 @@ loop2:
 	WORD $0x6ea0f9ad // fneg v13.4s, v13.4s
 	FMOVQ 624(RSP), F15
 	WORD $0x4e2fcd6d // fmla v13.4s, v11.4s, v15.4s
-	FMOVQ 2144(R26), F11
+	FMOVQ 2112(R26), F11
 	WORD $0x6e2bddad // fmul v13.4s, v13.4s, v11.4s
 	FMOVQ 336(RSP), F16
 	WORD $0x6ea0fa10 // fneg v16.4s, v16.4s
@@ -17544,7 +17460,7 @@ loop2:
 	WORD $0x6e31fd29 // fdiv v9.4s, v9.4s, v17.4s
 	WORD $0x6e27dd87 // fmul v7.4s, v12.4s, v7.4s
 	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
-	FMOVQ 1072(R26), F12
+	FMOVQ 1056(R26), F12
 	WORD $0x6e2cdce7 // fmul v7.4s, v7.4s, v12.4s
 	WORD $0x6ea0f8ec // fneg v12.4s, v7.4s
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
@@ -17599,7 +17515,7 @@ loop2:
 	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
 	WORD $0x6ea287c2 // sub v2.4s, v30.4s, v2.4s
 	WORD $0x4e20cfed // fmla v13.4s, v31.4s, v0.4s
-	FMOVQ 1312(R26), F0
+	FMOVQ 1296(R26), F0
 	WORD $0x4e20c5a3 // fmaxnm v3.4s, v13.4s, v0.4s
 	FMOVQ 400(RSP), F4
 	WORD $0x6ea3e485 // fcmgt v5.4s, v4.4s, v3.4s
@@ -17638,7 +17554,7 @@ loop2:
 	WORD $0x4ea31ca3 // orr v3.16b, v5.16b, v3.16b
 	FMOVQ F3, 10240(R0)
 	WORD $0x4e621c00 // bic v0.16b, v0.16b, v2.16b
-	FMOVQ 1968(R26), F2
+	FMOVQ 1936(R26), F2
 	WORD $0x6ea2e4c2 // fcmgt v2.4s, v6.4s, v2.4s
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	FMOVQ 448(RSP), F2
@@ -17871,7 +17787,7 @@ loop2:
 	WORD $0x6e23dc62 // fmul v2.4s, v3.4s, v3.4s
 	WORD $0x4e20cc02 // fmla v2.4s, v0.4s, v0.4s
 	WORD $0x4e21cc22 // fmla v2.4s, v1.4s, v1.4s
-	FMOVQ 1088(R26), F4
+	FMOVQ 1072(R26), F4
 	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
 	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
 	WORD $0x6e22ffe2 // fdiv v2.4s, v31.4s, v2.4s
@@ -18350,9 +18266,9 @@ TEXT ·compositeCellNEON(SB), 0, $0-16
 	MOVD $constants<>(SB), R26
 	FMOVQ 592(R26), F31
 	FMOVQ 464(R26), F30
-	FMOVQ 896(R26), F29
+	FMOVQ 880(R26), F29
 	FMOVQ 400(R26), F28
-	FMOVQ 880(R26), F27
+	FMOVQ 752(R26), F27
 	FMOVQ 768(R26), F26
 	MOVD cell+0(FP), R24
 	MOVD n+8(FP), R0
@@ -18434,8 +18350,8 @@ TEXT ·textureTapsNEON(SB), 0, $0-56
 	FMOVQ 384(R26), F16
 	FMOVQ 592(R26), F10
 	FMOVQ 768(R26), F9
-	FMOVQ 1664(R26), F8
-	FMOVQ 2176(R26), F7
+	FMOVQ 1632(R26), F8
+	FMOVQ 2144(R26), F7
 	FMOVQ 2832(R26), F6
 	MOVD out+0(FP), R22
 	MOVD uv+8(FP), R21
@@ -18871,11 +18787,11 @@ done1:
 
 TEXT ·placeWireVerticesNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
-	FMOVQ 2416(R26), F26
+	FMOVQ 2384(R26), F26
 	FMOVQ 416(R26), F25
-	FMOVQ 2176(R26), F24
-	FMOVQ 1104(R26), F23
-	FMOVQ 1120(R26), F22
+	FMOVQ 2144(R26), F24
+	FMOVQ 1088(R26), F23
+	FMOVQ 1104(R26), F22
 	MOVD out+0(FP), R24
 	MOVD from+8(FP), R23
 	MOVD grid+16(FP), R0
@@ -19224,13 +19140,13 @@ TEXT ·wireReliefNEON(SB), 0, $0-160
 	FMOVQ 400(R26), F30
 	FMOVQ 608(R26), F29
 	FMOVQ 768(R26), F28
-	FMOVQ 1280(R26), F27
-	FMOVQ 880(R26), F26
+	FMOVQ 1264(R26), F27
+	FMOVQ 752(R26), F26
 	FMOVQ 2672(R26), F20
 	FMOVQ 640(R26), F19
-	FMOVQ 1088(R26), F18
+	FMOVQ 1072(R26), F18
 	FMOVQ 3408(R26), F17
-	FMOVQ 2224(R26), F16
+	FMOVQ 2192(R26), F16
 	FMOVQ 3424(R26), F15
 	MOVD out_base+0(FP), R23
 	MOVD depth_base+24(FP), R22
@@ -19335,19 +19251,19 @@ done1:
 
 TEXT ·composeWiresNEON(SB), 0, $0-136
 	MOVD $constants<>(SB), R26
-	FMOVQ 1008(R26), F31
-	FMOVQ 1024(R26), F30
+	FMOVQ 992(R26), F31
+	FMOVQ 1008(R26), F30
 	FMOVQ 464(R26), F29
-	FMOVQ 2192(R26), F28
+	FMOVQ 2160(R26), F28
 	FMOVQ 400(R26), F27
-	FMOVQ 2304(R26), F26
+	FMOVQ 2272(R26), F26
 	FMOVQ 416(R26), F25
-	FMOVQ 896(R26), F24
+	FMOVQ 880(R26), F24
 	FMOVQ 768(R26), F23
 	FMOVQ 592(R26), F22
 	FMOVQ 3440(R26), F17
-	FMOVQ 1584(R26), F16
-	FMOVQ 880(R26), F15
+	FMOVQ 1552(R26), F16
+	FMOVQ 752(R26), F15
 	MOVD pixels_base+0(FP), R23
 	MOVD under_base+24(FP), R22
 	MOVD plain_base+48(FP), R21
@@ -19554,244 +19470,244 @@ DATA constants<>+720(SB)/8, $0xff7fffffff7fffff
 DATA constants<>+728(SB)/8, $0xff7fffffff7fffff
 DATA constants<>+736(SB)/8, $0x3b0080813b008081
 DATA constants<>+744(SB)/8, $0x3b0080813b008081
-DATA constants<>+752(SB)/8, $0x454de99a454de99a
-DATA constants<>+760(SB)/8, $0x454de99a454de99a
+DATA constants<>+752(SB)/8, $0x437f0000437f0000
+DATA constants<>+760(SB)/8, $0x437f0000437f0000
 DATA constants<>+768(SB)/8, $0x3f0000003f000000
 DATA constants<>+776(SB)/8, $0x3f0000003f000000
-DATA constants<>+784(SB)/8, $0xc1aa0b8cc1aa0b8c
-DATA constants<>+792(SB)/8, $0xc1aa0b8cc1aa0b8c
-DATA constants<>+800(SB)/8, $0x40ab150c40ab150c
-DATA constants<>+808(SB)/8, $0x40ab150c40ab150c
-DATA constants<>+816(SB)/8, $0x38ca829938ca8299
-DATA constants<>+824(SB)/8, $0x38ca829938ca8299
-DATA constants<>+832(SB)/8, $0xbeb1efa3beb1efa3
-DATA constants<>+840(SB)/8, $0xbeb1efa3beb1efa3
-DATA constants<>+848(SB)/8, $0x3caac09d3caac09d
-DATA constants<>+856(SB)/8, $0x3caac09d3caac09d
-DATA constants<>+864(SB)/8, $0x412ccccd412ccccd
-DATA constants<>+872(SB)/8, $0x412ccccd412ccccd
-DATA constants<>+880(SB)/8, $0x437f0000437f0000
-DATA constants<>+888(SB)/8, $0x437f0000437f0000
-DATA constants<>+896(SB)/8, $0x3b8080813b808081
-DATA constants<>+904(SB)/8, $0x3b8080813b808081
-DATA constants<>+912(SB)/8, $0x3089705f3089705f
-DATA constants<>+920(SB)/8, $0x3089705f3089705f
-DATA constants<>+928(SB)/8, $0x3977a9e03977a9e0
-DATA constants<>+936(SB)/8, $0x3977a9e03977a9e0
-DATA constants<>+944(SB)/8, $0x36b35c1f36b35c1f
-DATA constants<>+952(SB)/8, $0x36b35c1f36b35c1f
-DATA constants<>+960(SB)/8, $0x3376327833763278
-DATA constants<>+968(SB)/8, $0x3376327833763278
-DATA constants<>+976(SB)/8, $0x2ebd62c12ebd62c1
-DATA constants<>+984(SB)/8, $0x2ebd62c12ebd62c1
-DATA constants<>+992(SB)/8, $0x4380000043800000
-DATA constants<>+1000(SB)/8, $0x4380000043800000
-DATA constants<>+1008(SB)/8, $0x00ff00ff00ff00ff
-DATA constants<>+1016(SB)/8, $0x00ff00ff00ff00ff
-DATA constants<>+1024(SB)/8, $0x0080008000800080
-DATA constants<>+1032(SB)/8, $0x0080008000800080
-DATA constants<>+1040(SB)/8, $0x0000ff000000ff00
-DATA constants<>+1048(SB)/8, $0x0000ff000000ff00
-DATA constants<>+1056(SB)/8, $0x0000800000008000
-DATA constants<>+1064(SB)/8, $0x0000800000008000
-DATA constants<>+1072(SB)/8, $0x3eaaaaab3eaaaaab
-DATA constants<>+1080(SB)/8, $0x3eaaaaab3eaaaaab
-DATA constants<>+1088(SB)/8, $0x03aa242503aa2425
-DATA constants<>+1096(SB)/8, $0x03aa242503aa2425
-DATA constants<>+1104(SB)/8, $0x0000000400000004
-DATA constants<>+1112(SB)/8, $0x0000000400000004
-DATA constants<>+1120(SB)/8, $0x0000000800000008
-DATA constants<>+1128(SB)/8, $0x0000000800000008
-DATA constants<>+1136(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+1144(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+1152(SB)/8, $0x49f8000049f80000
-DATA constants<>+1160(SB)/8, $0x49f8000049f80000
-DATA constants<>+1168(SB)/8, $0x3f8000223f800022
-DATA constants<>+1176(SB)/8, $0x3f8000223f800022
-DATA constants<>+1184(SB)/8, $0x4978000049780000
-DATA constants<>+1192(SB)/8, $0x4978000049780000
-DATA constants<>+1200(SB)/8, $0x7fc000007fc00000
-DATA constants<>+1208(SB)/8, $0x7fc000007fc00000
-DATA constants<>+1216(SB)/8, $0x0000000500000004
-DATA constants<>+1224(SB)/8, $0x0000000700000006
-DATA constants<>+1232(SB)/8, $0x3e8000003e800000
-DATA constants<>+1240(SB)/8, $0x3e8000003e800000
-DATA constants<>+1248(SB)/8, $0x3e0000003e000000
-DATA constants<>+1256(SB)/8, $0x3e0000003e000000
-DATA constants<>+1264(SB)/8, $0x3d8000003d800000
-DATA constants<>+1272(SB)/8, $0x3d8000003d800000
-DATA constants<>+1280(SB)/8, $0x3fc000003fc00000
-DATA constants<>+1288(SB)/8, $0x3fc000003fc00000
-DATA constants<>+1296(SB)/8, $0x1e3ce5081e3ce508
-DATA constants<>+1304(SB)/8, $0x1e3ce5081e3ce508
-DATA constants<>+1312(SB)/8, $0xbf800000bf800000
-DATA constants<>+1320(SB)/8, $0xbf800000bf800000
-DATA constants<>+1328(SB)/8, $0x4100000041000000
-DATA constants<>+1336(SB)/8, $0x4100000041000000
-DATA constants<>+1344(SB)/8, $0x3fcccccd3fcccccd
-DATA constants<>+1352(SB)/8, $0x3fcccccd3fcccccd
-DATA constants<>+1360(SB)/8, $0x3ccccccd3ccccccd
-DATA constants<>+1368(SB)/8, $0x3ccccccd3ccccccd
-DATA constants<>+1376(SB)/8, $0x3f2666663f266666
-DATA constants<>+1384(SB)/8, $0x3f2666663f266666
-DATA constants<>+1392(SB)/8, $0x3f19999a3f19999a
-DATA constants<>+1400(SB)/8, $0x3f19999a3f19999a
-DATA constants<>+1408(SB)/8, $0x3f75c28f3f75c28f
-DATA constants<>+1416(SB)/8, $0x3f75c28f3f75c28f
-DATA constants<>+1424(SB)/8, $0x3d23d70a3d23d70a
-DATA constants<>+1432(SB)/8, $0x3d23d70a3d23d70a
-DATA constants<>+1440(SB)/8, $0x3ca3d70a3ca3d70a
-DATA constants<>+1448(SB)/8, $0x3ca3d70a3ca3d70a
-DATA constants<>+1456(SB)/8, $0xbf75c28fbf75c28f
-DATA constants<>+1464(SB)/8, $0xbf75c28fbf75c28f
-DATA constants<>+1472(SB)/8, $0x3d75c28f3d75c28f
-DATA constants<>+1480(SB)/8, $0x3d75c28f3d75c28f
-DATA constants<>+1488(SB)/8, $0x3dcccccd3dcccccd
-DATA constants<>+1496(SB)/8, $0x3dcccccd3dcccccd
-DATA constants<>+1504(SB)/8, $0x3e4ccccd3e4ccccd
-DATA constants<>+1512(SB)/8, $0x3e4ccccd3e4ccccd
-DATA constants<>+1520(SB)/8, $0x3f51eb853f51eb85
-DATA constants<>+1528(SB)/8, $0x3f51eb853f51eb85
-DATA constants<>+1536(SB)/8, $0x3ee666663ee66666
-DATA constants<>+1544(SB)/8, $0x3ee666663ee66666
-DATA constants<>+1552(SB)/8, $0x3df5c28f3df5c28f
-DATA constants<>+1560(SB)/8, $0x3df5c28f3df5c28f
-DATA constants<>+1568(SB)/8, $0x3e19999a3e19999a
-DATA constants<>+1576(SB)/8, $0x3e19999a3e19999a
-DATA constants<>+1584(SB)/8, $0x3fa666663fa66666
-DATA constants<>+1592(SB)/8, $0x3fa666663fa66666
-DATA constants<>+1600(SB)/8, $0x3f59999a3f59999a
-DATA constants<>+1608(SB)/8, $0x3f59999a3f59999a
-DATA constants<>+1616(SB)/8, $0x3f3333333f333333
-DATA constants<>+1624(SB)/8, $0x3f3333333f333333
-DATA constants<>+1632(SB)/8, $0x3f6e147b3f6e147b
-DATA constants<>+1640(SB)/8, $0x3f6e147b3f6e147b
-DATA constants<>+1648(SB)/8, $0x3a8000003a800000
-DATA constants<>+1656(SB)/8, $0x3a8000003a800000
-DATA constants<>+1664(SB)/8, $0x0000002000000020
-DATA constants<>+1672(SB)/8, $0x0000002000000020
-DATA constants<>+1680(SB)/8, $0x41c8000041c80000
-DATA constants<>+1688(SB)/8, $0x41c8000041c80000
-DATA constants<>+1696(SB)/8, $0x3e3851ec3e3851ec
-DATA constants<>+1704(SB)/8, $0x3e3851ec3e3851ec
-DATA constants<>+1712(SB)/8, $0x3f6666663f666666
-DATA constants<>+1720(SB)/8, $0x3f6666663f666666
-DATA constants<>+1728(SB)/8, $0x3f70a3d73f70a3d7
-DATA constants<>+1736(SB)/8, $0x3f70a3d73f70a3d7
-DATA constants<>+1744(SB)/8, $0x447fc000447fc000
-DATA constants<>+1752(SB)/8, $0x447fc000447fc000
-DATA constants<>+1760(SB)/8, $0x030000ff030000ff
-DATA constants<>+1768(SB)/8, $0x030000ff030000ff
-DATA constants<>+1776(SB)/8, $0x0300f00f0300f00f
-DATA constants<>+1784(SB)/8, $0x0300f00f0300f00f
-DATA constants<>+1792(SB)/8, $0x030c30c3030c30c3
-DATA constants<>+1800(SB)/8, $0x030c30c3030c30c3
-DATA constants<>+1808(SB)/8, $0x0924924909249249
-DATA constants<>+1816(SB)/8, $0x0924924909249249
-DATA constants<>+1824(SB)/8, $0x7f8000007f800000
-DATA constants<>+1832(SB)/8, $0x7f8000007f800000
-DATA constants<>+1840(SB)/8, $0x0080000000800000
-DATA constants<>+1848(SB)/8, $0x0080000000800000
-DATA constants<>+1856(SB)/8, $0x7e8000007e800000
-DATA constants<>+1864(SB)/8, $0x7e8000007e800000
-DATA constants<>+1872(SB)/8, $0x7f0000007f000000
-DATA constants<>+1880(SB)/8, $0x7f0000007f000000
-DATA constants<>+1888(SB)/8, $0x219392ef219392ef
-DATA constants<>+1896(SB)/8, $0x219392ef219392ef
-DATA constants<>+1904(SB)/8, $0x5d5e0b6b5d5e0b6b
-DATA constants<>+1912(SB)/8, $0x5d5e0b6b5d5e0b6b
-DATA constants<>+1920(SB)/8, $0x43ff800043ff8000
-DATA constants<>+1928(SB)/8, $0x43ff800043ff8000
-DATA constants<>+1936(SB)/8, $0x3b6070383b607038
-DATA constants<>+1944(SB)/8, $0x3b6070383b607038
-DATA constants<>+1952(SB)/8, $0x0000000300000003
-DATA constants<>+1960(SB)/8, $0x0000000300000003
-DATA constants<>+1968(SB)/8, $0x358637bd358637bd
-DATA constants<>+1976(SB)/8, $0x358637bd358637bd
-DATA constants<>+1984(SB)/8, $0x0002000100020001
-DATA constants<>+1992(SB)/8, $0x0002000100020001
-DATA constants<>+2000(SB)/8, $0x0202020202020202
-DATA constants<>+2008(SB)/8, $0x0202020202020202
-DATA constants<>+2016(SB)/8, $0x0008000400080004
-DATA constants<>+2024(SB)/8, $0x0008000400080004
-DATA constants<>+2032(SB)/8, $0x0d0905010c080400
-DATA constants<>+2040(SB)/8, $0x0f0b07030e0a0602
-DATA constants<>+2048(SB)/8, $0x7f7f7f7f7f7f7f7f
-DATA constants<>+2056(SB)/8, $0x7f7f7f7f7f7f7f7f
-DATA constants<>+2064(SB)/8, $0x8080808080808080
-DATA constants<>+2072(SB)/8, $0x8080808080808080
-DATA constants<>+2080(SB)/8, $0x0020408100204081
-DATA constants<>+2088(SB)/8, $0x0020408100204081
-DATA constants<>+2096(SB)/8, $0x0000001000000001
-DATA constants<>+2104(SB)/8, $0x0000100000000100
-DATA constants<>+2112(SB)/8, $0x4040404040404040
-DATA constants<>+2120(SB)/8, $0x4040404040404040
-DATA constants<>+2128(SB)/8, $0x4b4000004b400000
-DATA constants<>+2136(SB)/8, $0x4b4000004b400000
-DATA constants<>+2144(SB)/8, $0x3b8000003b800000
-DATA constants<>+2152(SB)/8, $0x3b8000003b800000
-DATA constants<>+2160(SB)/8, $0x4700000047000000
-DATA constants<>+2168(SB)/8, $0x4700000047000000
-DATA constants<>+2176(SB)/8, $0x0000000200000002
-DATA constants<>+2184(SB)/8, $0x0000000200000002
-DATA constants<>+2192(SB)/8, $0x0000010000000100
-DATA constants<>+2200(SB)/8, $0x0000010000000100
-DATA constants<>+2208(SB)/8, $0x3e99999a3e99999a
-DATA constants<>+2216(SB)/8, $0x3e99999a3e99999a
-DATA constants<>+2224(SB)/8, $0x3ed70a3d3ed70a3d
-DATA constants<>+2232(SB)/8, $0x3ed70a3d3ed70a3d
-DATA constants<>+2240(SB)/8, $0x4220000042200000
-DATA constants<>+2248(SB)/8, $0x4220000042200000
-DATA constants<>+2256(SB)/8, $0x4140000041400000
-DATA constants<>+2264(SB)/8, $0x4140000041400000
-DATA constants<>+2272(SB)/8, $0x4180000041800000
-DATA constants<>+2280(SB)/8, $0x4180000041800000
-DATA constants<>+2288(SB)/8, $0x4380400043804000
-DATA constants<>+2296(SB)/8, $0x4380400043804000
-DATA constants<>+2304(SB)/8, $0xff000000ff000000
-DATA constants<>+2312(SB)/8, $0xff000000ff000000
-DATA constants<>+2320(SB)/8, $0x0000001000000010
-DATA constants<>+2328(SB)/8, $0x0000001000000010
-DATA constants<>+2336(SB)/8, $0x0000004000000040
-DATA constants<>+2344(SB)/8, $0x0000004000000040
-DATA constants<>+2352(SB)/8, $0x3f7fffbd3f7fffbd
-DATA constants<>+2360(SB)/8, $0x3f7fffbd3f7fffbd
-DATA constants<>+2368(SB)/8, $0x0000000500000005
-DATA constants<>+2376(SB)/8, $0x0000000500000005
-DATA constants<>+2384(SB)/8, $0x0000000600000006
-DATA constants<>+2392(SB)/8, $0x0000000600000006
-DATA constants<>+2400(SB)/8, $0x0000000700000007
-DATA constants<>+2408(SB)/8, $0x0000000700000007
-DATA constants<>+2416(SB)/8, $0x0000ffff0000ffff
-DATA constants<>+2424(SB)/8, $0x0000ffff0000ffff
-DATA constants<>+2432(SB)/8, $0x0040000000400000
-DATA constants<>+2440(SB)/8, $0x0040000000400000
-DATA constants<>+2448(SB)/8, $0x4840000048400000
-DATA constants<>+2456(SB)/8, $0x4840000048400000
-DATA constants<>+2464(SB)/8, $0x4060000040600000
-DATA constants<>+2472(SB)/8, $0x4060000040600000
-DATA constants<>+2480(SB)/8, $0x4060a3d74060a3d7
-DATA constants<>+2488(SB)/8, $0x4060a3d74060a3d7
-DATA constants<>+2496(SB)/8, $0x3c75c28f3c75c28f
-DATA constants<>+2504(SB)/8, $0x3c75c28f3c75c28f
-DATA constants<>+2512(SB)/8, $0x4300000043000000
-DATA constants<>+2520(SB)/8, $0x4300000043000000
-DATA constants<>+2528(SB)/8, $0x4580000045800000
-DATA constants<>+2536(SB)/8, $0x4580000045800000
-DATA constants<>+2544(SB)/8, $0x0000100000001000
-DATA constants<>+2552(SB)/8, $0x0000100000001000
-DATA constants<>+2560(SB)/8, $0x3f4ccccd3f4ccccd
-DATA constants<>+2568(SB)/8, $0x3f4ccccd3f4ccccd
-DATA constants<>+2576(SB)/8, $0xbf19999abf19999a
-DATA constants<>+2584(SB)/8, $0xbf19999abf19999a
-DATA constants<>+2592(SB)/8, $0x3d76b2353d76b235
-DATA constants<>+2600(SB)/8, $0x3d76b2353d76b235
-DATA constants<>+2608(SB)/8, $0x3eb1f6193eb1f619
-DATA constants<>+2616(SB)/8, $0x3eb1f6193eb1f619
-DATA constants<>+2624(SB)/8, $0x3f7352c03f7352c0
-DATA constants<>+2632(SB)/8, $0x3f7352c03f7352c0
-DATA constants<>+2640(SB)/8, $0x3eba71a13eba71a1
-DATA constants<>+2648(SB)/8, $0x3eba71a13eba71a1
+DATA constants<>+784(SB)/8, $0x47854cb447854cb4
+DATA constants<>+792(SB)/8, $0x47854cb447854cb4
+DATA constants<>+800(SB)/8, $0x43ea9b7a43ea9b7a
+DATA constants<>+808(SB)/8, $0x43ea9b7a43ea9b7a
+DATA constants<>+816(SB)/8, $0x4449175044491750
+DATA constants<>+824(SB)/8, $0x4449175044491750
+DATA constants<>+832(SB)/8, $0x399152aa399152aa
+DATA constants<>+840(SB)/8, $0x399152aa399152aa
+DATA constants<>+848(SB)/8, $0x4b40000f4b40000f
+DATA constants<>+856(SB)/8, $0x4b40000f4b40000f
+DATA constants<>+864(SB)/8, $0x8b4000008b400000
+DATA constants<>+872(SB)/8, $0x8b4000008b400000
+DATA constants<>+880(SB)/8, $0x3b8080813b808081
+DATA constants<>+888(SB)/8, $0x3b8080813b808081
+DATA constants<>+896(SB)/8, $0x3089705f3089705f
+DATA constants<>+904(SB)/8, $0x3089705f3089705f
+DATA constants<>+912(SB)/8, $0x396962b5396962b5
+DATA constants<>+920(SB)/8, $0x396962b5396962b5
+DATA constants<>+928(SB)/8, $0x36c7863736c78637
+DATA constants<>+936(SB)/8, $0x36c7863736c78637
+DATA constants<>+944(SB)/8, $0x335e8f68335e8f68
+DATA constants<>+952(SB)/8, $0x335e8f68335e8f68
+DATA constants<>+960(SB)/8, $0x2e9f2e0f2e9f2e0f
+DATA constants<>+968(SB)/8, $0x2e9f2e0f2e9f2e0f
+DATA constants<>+976(SB)/8, $0x4380000043800000
+DATA constants<>+984(SB)/8, $0x4380000043800000
+DATA constants<>+992(SB)/8, $0x00ff00ff00ff00ff
+DATA constants<>+1000(SB)/8, $0x00ff00ff00ff00ff
+DATA constants<>+1008(SB)/8, $0x0080008000800080
+DATA constants<>+1016(SB)/8, $0x0080008000800080
+DATA constants<>+1024(SB)/8, $0x0000ff000000ff00
+DATA constants<>+1032(SB)/8, $0x0000ff000000ff00
+DATA constants<>+1040(SB)/8, $0x0000800000008000
+DATA constants<>+1048(SB)/8, $0x0000800000008000
+DATA constants<>+1056(SB)/8, $0x3eaaaaab3eaaaaab
+DATA constants<>+1064(SB)/8, $0x3eaaaaab3eaaaaab
+DATA constants<>+1072(SB)/8, $0x03aa242503aa2425
+DATA constants<>+1080(SB)/8, $0x03aa242503aa2425
+DATA constants<>+1088(SB)/8, $0x0000000400000004
+DATA constants<>+1096(SB)/8, $0x0000000400000004
+DATA constants<>+1104(SB)/8, $0x0000000800000008
+DATA constants<>+1112(SB)/8, $0x0000000800000008
+DATA constants<>+1120(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+1128(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+1136(SB)/8, $0x49f8000049f80000
+DATA constants<>+1144(SB)/8, $0x49f8000049f80000
+DATA constants<>+1152(SB)/8, $0x3f8000223f800022
+DATA constants<>+1160(SB)/8, $0x3f8000223f800022
+DATA constants<>+1168(SB)/8, $0x4978000049780000
+DATA constants<>+1176(SB)/8, $0x4978000049780000
+DATA constants<>+1184(SB)/8, $0x7fc000007fc00000
+DATA constants<>+1192(SB)/8, $0x7fc000007fc00000
+DATA constants<>+1200(SB)/8, $0x0000000500000004
+DATA constants<>+1208(SB)/8, $0x0000000700000006
+DATA constants<>+1216(SB)/8, $0x3e8000003e800000
+DATA constants<>+1224(SB)/8, $0x3e8000003e800000
+DATA constants<>+1232(SB)/8, $0x3e0000003e000000
+DATA constants<>+1240(SB)/8, $0x3e0000003e000000
+DATA constants<>+1248(SB)/8, $0x3d8000003d800000
+DATA constants<>+1256(SB)/8, $0x3d8000003d800000
+DATA constants<>+1264(SB)/8, $0x3fc000003fc00000
+DATA constants<>+1272(SB)/8, $0x3fc000003fc00000
+DATA constants<>+1280(SB)/8, $0x1e3ce5081e3ce508
+DATA constants<>+1288(SB)/8, $0x1e3ce5081e3ce508
+DATA constants<>+1296(SB)/8, $0xbf800000bf800000
+DATA constants<>+1304(SB)/8, $0xbf800000bf800000
+DATA constants<>+1312(SB)/8, $0x4100000041000000
+DATA constants<>+1320(SB)/8, $0x4100000041000000
+DATA constants<>+1328(SB)/8, $0x3fcccccd3fcccccd
+DATA constants<>+1336(SB)/8, $0x3fcccccd3fcccccd
+DATA constants<>+1344(SB)/8, $0x3ccccccd3ccccccd
+DATA constants<>+1352(SB)/8, $0x3ccccccd3ccccccd
+DATA constants<>+1360(SB)/8, $0x3f2666663f266666
+DATA constants<>+1368(SB)/8, $0x3f2666663f266666
+DATA constants<>+1376(SB)/8, $0x3f19999a3f19999a
+DATA constants<>+1384(SB)/8, $0x3f19999a3f19999a
+DATA constants<>+1392(SB)/8, $0x3f75c28f3f75c28f
+DATA constants<>+1400(SB)/8, $0x3f75c28f3f75c28f
+DATA constants<>+1408(SB)/8, $0x3d23d70a3d23d70a
+DATA constants<>+1416(SB)/8, $0x3d23d70a3d23d70a
+DATA constants<>+1424(SB)/8, $0x3ca3d70a3ca3d70a
+DATA constants<>+1432(SB)/8, $0x3ca3d70a3ca3d70a
+DATA constants<>+1440(SB)/8, $0x3d75c28f3d75c28f
+DATA constants<>+1448(SB)/8, $0x3d75c28f3d75c28f
+DATA constants<>+1456(SB)/8, $0x3dcccccd3dcccccd
+DATA constants<>+1464(SB)/8, $0x3dcccccd3dcccccd
+DATA constants<>+1472(SB)/8, $0x3e4ccccd3e4ccccd
+DATA constants<>+1480(SB)/8, $0x3e4ccccd3e4ccccd
+DATA constants<>+1488(SB)/8, $0x3f51eb853f51eb85
+DATA constants<>+1496(SB)/8, $0x3f51eb853f51eb85
+DATA constants<>+1504(SB)/8, $0x3ee666663ee66666
+DATA constants<>+1512(SB)/8, $0x3ee666663ee66666
+DATA constants<>+1520(SB)/8, $0x3df5c28f3df5c28f
+DATA constants<>+1528(SB)/8, $0x3df5c28f3df5c28f
+DATA constants<>+1536(SB)/8, $0x3e19999a3e19999a
+DATA constants<>+1544(SB)/8, $0x3e19999a3e19999a
+DATA constants<>+1552(SB)/8, $0x3fa666663fa66666
+DATA constants<>+1560(SB)/8, $0x3fa666663fa66666
+DATA constants<>+1568(SB)/8, $0x3f59999a3f59999a
+DATA constants<>+1576(SB)/8, $0x3f59999a3f59999a
+DATA constants<>+1584(SB)/8, $0x3f3333333f333333
+DATA constants<>+1592(SB)/8, $0x3f3333333f333333
+DATA constants<>+1600(SB)/8, $0x3f6e147b3f6e147b
+DATA constants<>+1608(SB)/8, $0x3f6e147b3f6e147b
+DATA constants<>+1616(SB)/8, $0x3a8000003a800000
+DATA constants<>+1624(SB)/8, $0x3a8000003a800000
+DATA constants<>+1632(SB)/8, $0x0000002000000020
+DATA constants<>+1640(SB)/8, $0x0000002000000020
+DATA constants<>+1648(SB)/8, $0x41c8000041c80000
+DATA constants<>+1656(SB)/8, $0x41c8000041c80000
+DATA constants<>+1664(SB)/8, $0x3e3851ec3e3851ec
+DATA constants<>+1672(SB)/8, $0x3e3851ec3e3851ec
+DATA constants<>+1680(SB)/8, $0x3f6666663f666666
+DATA constants<>+1688(SB)/8, $0x3f6666663f666666
+DATA constants<>+1696(SB)/8, $0x3f70a3d73f70a3d7
+DATA constants<>+1704(SB)/8, $0x3f70a3d73f70a3d7
+DATA constants<>+1712(SB)/8, $0x447fc000447fc000
+DATA constants<>+1720(SB)/8, $0x447fc000447fc000
+DATA constants<>+1728(SB)/8, $0x030000ff030000ff
+DATA constants<>+1736(SB)/8, $0x030000ff030000ff
+DATA constants<>+1744(SB)/8, $0x0300f00f0300f00f
+DATA constants<>+1752(SB)/8, $0x0300f00f0300f00f
+DATA constants<>+1760(SB)/8, $0x030c30c3030c30c3
+DATA constants<>+1768(SB)/8, $0x030c30c3030c30c3
+DATA constants<>+1776(SB)/8, $0x0924924909249249
+DATA constants<>+1784(SB)/8, $0x0924924909249249
+DATA constants<>+1792(SB)/8, $0x7f8000007f800000
+DATA constants<>+1800(SB)/8, $0x7f8000007f800000
+DATA constants<>+1808(SB)/8, $0x0080000000800000
+DATA constants<>+1816(SB)/8, $0x0080000000800000
+DATA constants<>+1824(SB)/8, $0x7e8000007e800000
+DATA constants<>+1832(SB)/8, $0x7e8000007e800000
+DATA constants<>+1840(SB)/8, $0x7f0000007f000000
+DATA constants<>+1848(SB)/8, $0x7f0000007f000000
+DATA constants<>+1856(SB)/8, $0x219392ef219392ef
+DATA constants<>+1864(SB)/8, $0x219392ef219392ef
+DATA constants<>+1872(SB)/8, $0x5d5e0b6b5d5e0b6b
+DATA constants<>+1880(SB)/8, $0x5d5e0b6b5d5e0b6b
+DATA constants<>+1888(SB)/8, $0x43ff800043ff8000
+DATA constants<>+1896(SB)/8, $0x43ff800043ff8000
+DATA constants<>+1904(SB)/8, $0x3b6070383b607038
+DATA constants<>+1912(SB)/8, $0x3b6070383b607038
+DATA constants<>+1920(SB)/8, $0x0000000300000003
+DATA constants<>+1928(SB)/8, $0x0000000300000003
+DATA constants<>+1936(SB)/8, $0x358637bd358637bd
+DATA constants<>+1944(SB)/8, $0x358637bd358637bd
+DATA constants<>+1952(SB)/8, $0x0002000100020001
+DATA constants<>+1960(SB)/8, $0x0002000100020001
+DATA constants<>+1968(SB)/8, $0x0202020202020202
+DATA constants<>+1976(SB)/8, $0x0202020202020202
+DATA constants<>+1984(SB)/8, $0x0008000400080004
+DATA constants<>+1992(SB)/8, $0x0008000400080004
+DATA constants<>+2000(SB)/8, $0x0d0905010c080400
+DATA constants<>+2008(SB)/8, $0x0f0b07030e0a0602
+DATA constants<>+2016(SB)/8, $0x7f7f7f7f7f7f7f7f
+DATA constants<>+2024(SB)/8, $0x7f7f7f7f7f7f7f7f
+DATA constants<>+2032(SB)/8, $0x8080808080808080
+DATA constants<>+2040(SB)/8, $0x8080808080808080
+DATA constants<>+2048(SB)/8, $0x0020408100204081
+DATA constants<>+2056(SB)/8, $0x0020408100204081
+DATA constants<>+2064(SB)/8, $0x0000001000000001
+DATA constants<>+2072(SB)/8, $0x0000100000000100
+DATA constants<>+2080(SB)/8, $0x4040404040404040
+DATA constants<>+2088(SB)/8, $0x4040404040404040
+DATA constants<>+2096(SB)/8, $0x4b4000004b400000
+DATA constants<>+2104(SB)/8, $0x4b4000004b400000
+DATA constants<>+2112(SB)/8, $0x3b8000003b800000
+DATA constants<>+2120(SB)/8, $0x3b8000003b800000
+DATA constants<>+2128(SB)/8, $0x4700000047000000
+DATA constants<>+2136(SB)/8, $0x4700000047000000
+DATA constants<>+2144(SB)/8, $0x0000000200000002
+DATA constants<>+2152(SB)/8, $0x0000000200000002
+DATA constants<>+2160(SB)/8, $0x0000010000000100
+DATA constants<>+2168(SB)/8, $0x0000010000000100
+DATA constants<>+2176(SB)/8, $0x3e99999a3e99999a
+DATA constants<>+2184(SB)/8, $0x3e99999a3e99999a
+DATA constants<>+2192(SB)/8, $0x3ed70a3d3ed70a3d
+DATA constants<>+2200(SB)/8, $0x3ed70a3d3ed70a3d
+DATA constants<>+2208(SB)/8, $0x4220000042200000
+DATA constants<>+2216(SB)/8, $0x4220000042200000
+DATA constants<>+2224(SB)/8, $0x4140000041400000
+DATA constants<>+2232(SB)/8, $0x4140000041400000
+DATA constants<>+2240(SB)/8, $0x4180000041800000
+DATA constants<>+2248(SB)/8, $0x4180000041800000
+DATA constants<>+2256(SB)/8, $0x4380400043804000
+DATA constants<>+2264(SB)/8, $0x4380400043804000
+DATA constants<>+2272(SB)/8, $0xff000000ff000000
+DATA constants<>+2280(SB)/8, $0xff000000ff000000
+DATA constants<>+2288(SB)/8, $0x0000001000000010
+DATA constants<>+2296(SB)/8, $0x0000001000000010
+DATA constants<>+2304(SB)/8, $0x0000004000000040
+DATA constants<>+2312(SB)/8, $0x0000004000000040
+DATA constants<>+2320(SB)/8, $0x3f7fffbd3f7fffbd
+DATA constants<>+2328(SB)/8, $0x3f7fffbd3f7fffbd
+DATA constants<>+2336(SB)/8, $0x0000000500000005
+DATA constants<>+2344(SB)/8, $0x0000000500000005
+DATA constants<>+2352(SB)/8, $0x0000000600000006
+DATA constants<>+2360(SB)/8, $0x0000000600000006
+DATA constants<>+2368(SB)/8, $0x0000000700000007
+DATA constants<>+2376(SB)/8, $0x0000000700000007
+DATA constants<>+2384(SB)/8, $0x0000ffff0000ffff
+DATA constants<>+2392(SB)/8, $0x0000ffff0000ffff
+DATA constants<>+2400(SB)/8, $0x0040000000400000
+DATA constants<>+2408(SB)/8, $0x0040000000400000
+DATA constants<>+2416(SB)/8, $0x4840000048400000
+DATA constants<>+2424(SB)/8, $0x4840000048400000
+DATA constants<>+2432(SB)/8, $0x4060000040600000
+DATA constants<>+2440(SB)/8, $0x4060000040600000
+DATA constants<>+2448(SB)/8, $0x4060a3d74060a3d7
+DATA constants<>+2456(SB)/8, $0x4060a3d74060a3d7
+DATA constants<>+2464(SB)/8, $0x3c75c28f3c75c28f
+DATA constants<>+2472(SB)/8, $0x3c75c28f3c75c28f
+DATA constants<>+2480(SB)/8, $0x4300000043000000
+DATA constants<>+2488(SB)/8, $0x4300000043000000
+DATA constants<>+2496(SB)/8, $0x4580000045800000
+DATA constants<>+2504(SB)/8, $0x4580000045800000
+DATA constants<>+2512(SB)/8, $0x0000100000001000
+DATA constants<>+2520(SB)/8, $0x0000100000001000
+DATA constants<>+2528(SB)/8, $0x3f4ccccd3f4ccccd
+DATA constants<>+2536(SB)/8, $0x3f4ccccd3f4ccccd
+DATA constants<>+2544(SB)/8, $0xbf23d70abf23d70a
+DATA constants<>+2552(SB)/8, $0xbf23d70abf23d70a
+DATA constants<>+2560(SB)/8, $0xbf19999abf19999a
+DATA constants<>+2568(SB)/8, $0xbf19999abf19999a
+DATA constants<>+2576(SB)/8, $0xc72a9f9ec72a9f9e
+DATA constants<>+2584(SB)/8, $0xc72a9f9ec72a9f9e
+DATA constants<>+2592(SB)/8, $0x3d6879513d687951
+DATA constants<>+2600(SB)/8, $0x3d6879513d687951
+DATA constants<>+2608(SB)/8, $0x3ec5f7f13ec5f7f1
+DATA constants<>+2616(SB)/8, $0x3ec5f7f13ec5f7f1
+DATA constants<>+2624(SB)/8, $0x3f5bf6523f5bf652
+DATA constants<>+2632(SB)/8, $0x3f5bf6523f5bf652
+DATA constants<>+2640(SB)/8, $0x3e9cb50d3e9cb50d
+DATA constants<>+2648(SB)/8, $0x3e9cb50d3e9cb50d
 DATA constants<>+2656(SB)/8, $0x38d1b71738d1b717
 DATA constants<>+2664(SB)/8, $0x38d1b71738d1b717
 DATA constants<>+2672(SB)/8, $0x0da242600da24260

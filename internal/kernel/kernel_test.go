@@ -80,20 +80,31 @@ func TestSRGBCurves(t *testing.T) {
 		}
 		return level / 255 / 12.92
 	}
+	best := Using
+	defer func() { Using = best }()
+	encodes := func(light float32, level uint32) {
+		colors := Colors{{light}, {light}, {light}}
+		for Using = Go; Using <= best; Using++ {
+			b := Blocks{ID: &Words{1}}
+			if WriteOpaque(&b, &colors, 1); b.Color[0] != opaque|level*0x10101 {
+				t.Errorf("%v encodes %v to %x, want level %x", Using, light, b.Color[0], level)
+			}
+		}
+	}
 	for level := range uint32(256) {
-		if got := float64(decode(level)); got < exact(float64(level)-0.7) || got > exact(float64(level)+0.7) {
+		light := decodePolynomial(level, 0, 1)
+		if got := float64(light); got < exact(float64(level)-0.9) || got > exact(float64(level)+0.9) {
 			t.Errorf("level %d decodes to %v", level, got)
 		}
-		light := float32(exact(float64(level)))
-		if table, polynomial := encode(light), encodePolynomial(light, 1); table != level || polynomial != level {
-			t.Errorf("level %d encodes to %d and %d", level, table, polynomial)
+		if got := encodeCurve(light*encodeWhite) - snapperBits; got != level {
+			t.Errorf("level %d comes back as %d", level, got)
 		}
+		encodes(float32(exact(float64(level))), level)
 	}
 	for _, light := range []float32{1.001, 50, float32(math.Inf(1))} {
-		if table, polynomial := encode(light), encodePolynomial(lesser(light, 1), 1); table != 255 || polynomial != 255 {
-			t.Errorf("%v encodes to %d and %d", light, table, polynomial)
-		}
+		encodes(light, 255)
 	}
+	encodes(-0.5, 0)
 }
 
 // Filter reads memory unchecked, so it rests on this.

@@ -74,12 +74,13 @@ func (lights *Lights) environment(n Vec, sharp float32) float32 {
 		0.7*saturate(mirror*n.dot(lights.Fill.Direction)+(0.5-(lights.Fill.Direction.Z+0.93)*sharp))
 }
 
-// incidence is how the lights fall on a surface. It is proportional to the length of the normal.
+// incidence is how the lights fall on a surface.
 type incidence struct {
-	// key and eye are the cosines of the key light and the eye. others is the diffuse light but for the key's and Ambient.
+	// key and eye are the cosines of the key light and the eye. others is the diffuse light but for the key's.
 	key, eye, others float32
 }
 
+// incidenceOn leaves out Ambient, so that it is proportional to the length of the normal.
 func (lights *Lights) incidenceOn(n Vec, g *brdfTerms) incidence {
 	return incidence{n.dot(lights.Key.Direction), n.Z, lights.Sky*n.Y + greater(n.dot(g.fill), 0) + greater(n.dot(g.rim), 0)}
 }
@@ -90,17 +91,18 @@ func (lights *Lights) incidenceOn(n Vec, g *brdfTerms) incidence {
 func (lights *Lights) brdf(in incidence, g *brdfTerms, matte bool, image, keyShare float32) (tinted, white float32) {
 	key, facing := greater(in.key, 0), greater(in.eye, 0.02)
 	lit, lobe := key*keyShare, (in.key+in.eye)*(in.key+in.eye)*g.dSlope+1
-	highlight := lit / (lobe * lobe * (key*facing*g.gProduct + (key + facing)))
-	diffuse, slant := in.others+lights.Ambient+lit*lights.Key.Intensity, 1-facing
-	// entering is the share that Fresnel's term leaves.
-	entering := 1 - (slant*slant)*(slant*slant)*(slant*g.fGrazing)
-	entered := diffuse * entering
+	highlight := lit / (lobe * lobe * (key*(facing*g.gProduct+1) + facing))
+	diffuse, slant := in.others+lit*lights.Key.Intensity, 1-facing
+	fourth := (slant * slant) * (slant * slant)
 	if matte {
-		return entered * g.diffuse, highlight*(g.dScale*dielectric) + diffuse*g.blur + entered*(g.blur*(dielectric-1))
+		tinted = diffuse * (g.diffuse - fourth*(slant*(g.fGrazing*g.diffuse)))
+		return tinted, highlight*(g.dScale*dielectric) + (diffuse-tinted)*g.blur
 	}
+	// entering is the share that Fresnel's term leaves.
+	entering := 1 - fourth*(slant*g.fGrazing)
 	environment := image + diffuse*g.blur
 	mirrored := highlight*g.dScale + environment*entering
-	return entered*g.diffuse + mirrored*g.metal, mirrored*g.specular + (environment - environment*entering)
+	return diffuse*entering*g.diffuse + mirrored*g.metal, mirrored*g.specular + (environment - environment*entering)
 }
 
 func normalAt(normals *[3]Row, i int) Vec { return Vec{normals[0][i], normals[1][i], normals[2][i]} }
@@ -128,7 +130,7 @@ func lightMatte(out *Lighting, normals *[3]Row, keyShare *Row, lights *Lights, s
 	for i := range n {
 		normal := normalAt(normals, i)
 		in, scale := lights.incidenceOn(normal, &g), inverseSqrt14(normal.square())
-		in = incidence{float32(in.key * scale), float32(in.eye * scale), float32(in.others * scale)}
+		in = incidence{float32(in.key * scale), float32(in.eye * scale), in.others*scale + lights.Ambient}
 		nextStage()
 		out.Tinted[i], out.Untinted[i] = lights.brdf(in, &g, true, 0, keyShare[i])
 	}
@@ -136,7 +138,9 @@ func lightMatte(out *Lighting, normals *[3]Row, keyShare *Row, lights *Lights, s
 
 // smoothBRDF is brdf for a unit normal of any surface.
 func (lights *Lights) smoothBRDF(n Vec, g *brdfTerms, keyShare float32) (tinted, white float32) {
-	return lights.brdf(lights.incidenceOn(n, g), g, false, lights.environment(n, g.sharp)*g.image, keyShare)
+	in := lights.incidenceOn(n, g)
+	in.others += lights.Ambient
+	return lights.brdf(in, g, false, lights.environment(n, g.sharp)*g.image, keyShare)
 }
 
 // lightGlossy lights the first n samples of any one surface, whose normals are unit vectors.

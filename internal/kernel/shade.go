@@ -20,13 +20,12 @@ func colorAt(c *Colors, i int) Vec { return Vec{c[0][i], c[1][i], c[2][i]} }
 
 func setColor(c *Colors, i int, v Vec) { c[0][i], c[1][i], c[2][i] = v.X, v.Y, v.Z }
 
-// rollOff returns a scale for a colour. It is 1 while the brightest channel is below a knee, and above that makes the
-// channel near 1. The curve is that of Khronos's PBR Neutral tone mapper, without its offset and desaturation.
-func rollOff(c Vec) float32 {
+// rollOff returns a scale for a colour. It is white while the brightest channel is below a knee, and above that brings the
+// channel near white. The curve is that of Khronos's PBR Neutral tone mapper, without its offset and desaturation.
+func rollOff(c Vec, white float32) float32 {
 	const knee, room = 0.8, 0.2
 	peak := greater(greater(c.X, c.Y), greater(c.Z, knee))
-	past := peak + (room - knee)
-	return (past - room*room) / (past * peak)
+	return (peak*white + (room-knee-room*room)*white) / ((peak + (room - knee)) * peak)
 }
 
 // toneMap multiplies the first n samples by an exposure, and rolls off their highlights.
@@ -35,7 +34,7 @@ func rollOff(c Vec) float32 {
 func toneMap(c *Colors, gain float32, n int) {
 	for i := range n {
 		light := colorAt(c, i).scale(gain)
-		setColor(c, i, light.scale(rollOff(light)))
+		setColor(c, i, light.scale(rollOff(light, 1)))
 	}
 }
 
@@ -48,9 +47,9 @@ func (b *Blocks) put(i int, color uint32) {
 
 // show gives sample i the opaque colour of some light.
 func (b *Blocks) show(i int, light Vec) {
-	scale := rollOff(light)
+	scale := rollOff(light, encodeWhite)
 	nextStage()
-	b.put(i, encodeTimes(light.X, scale)|encodeTimes(light.Y, scale)<<8|encodeTimes(light.Z, scale)<<16|opaque)
+	b.put(i, encodeTimes(light, scale, opaque))
 }
 
 // shadePlain is BaseColor, ApplyLighting, ToneMap and WriteOpaque in one, for the commonest surface.
@@ -157,7 +156,7 @@ func alphaTest(b *Blocks, c *Colors, cutoff *float32, n int) {
 //kernel:lanes
 func writeOpaque(b *Blocks, c *Colors, n int) {
 	for i := range n {
-		b.put(i, encodeRGB(colorAt(c, i))|opaque)
+		b.put(i, encodeRGB(colorAt(c, i), opaque))
 	}
 }
 

@@ -33,7 +33,11 @@ func (x x86) lowerMemory(m *machine, v *ir.Value) *register {
 			return access("VMOVUPS {0}, {1}, @", in...)
 		}
 		// VMASKMOVPS is slow on AMD's CPUs.
-		return access("VMOVUPS {0}, @", x.apply(m, ir.Select, ir.Vector, in[1], in[0], x.access(m, ir.Vector, "VMOVUPS @, {d}", v.At)))
+		mask, yes, no := in[1], in[0], x.access(m, ir.Vector, "VMOVUPS @, {d}", v.At)
+		if m.absorbs(v.Args[1], ir.MaskNot) {
+			mask, yes, no = m.input(v.Args[1].Args[0]), no, yes
+		}
+		return access("VMOVUPS {0}, @", x.apply(m, ir.Select, ir.Vector, mask, yes, no))
 	case ir.LoadInt:
 		return access(x86Loads[v.Size] + " @, {d}")
 	case ir.StoreInt:

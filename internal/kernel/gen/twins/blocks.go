@@ -51,7 +51,7 @@ func loadBlocks(f *builder) {
 	})
 }
 
-// rowsAhead is how far below a block storeBlocks prefetches: one batch, in a tile that is covered.
+// rowsAhead is how far down the picture is prefetched, since a CPU does not follow such short rows. It is one batch, in a tile that is covered.
 const rowsAhead = 4
 
 func storeBlocks(f *builder) {
@@ -68,7 +68,9 @@ func copyRows(f *builder) {
 	toStride, fromStride := f.Op(ir.MulInt, f.Arg("toStride"), f.Int(4)), f.Op(ir.MulInt, f.Arg("fromStride"), f.Int(4))
 	step := 4 * f.number("Widest")
 	last := f.Op(ir.AddInt, f.Op(ir.MulInt, f.Arg("width"), f.Int(4)), f.Int(-step))
+	ahead := f.Var(f.scaled(to, toStride, rowsAhead))
 	copyAt := func(x *ir.Value) {
+		f.Emit(ir.Value{Op: ir.Prefetch, At: at(ahead).Indexed(x, 1)})
 		for offset := 0; offset < step; offset += 4 * f.Lanes {
 			f.Store(at(to).Indexed(x, 1).Plus(offset), f.load(at(from).Indexed(x, 1).Plus(offset)))
 		}
@@ -81,6 +83,7 @@ func copyRows(f *builder) {
 	f.Jump(ir.JumpIfLess, again, x, last)
 	copyAt(last)
 	f.accumulate(ir.AddInt, to, toStride)
+	f.accumulate(ir.AddInt, ahead, toStride)
 	f.accumulate(ir.AddInt, from, fromStride)
 	f.Advance(rows, -1)
 	f.Jump(ir.JumpIfNotLess, nextRow, rows, f.Int(1))
