@@ -97,3 +97,19 @@ func TestLooseGlyphsLeaveNoTicksAndNoSeams(t *testing.T) {
 		t.Errorf("got %q, want %q, which erases the next cell too", got, want)
 	}
 }
+
+func TestDefaultColorsComeBackByAReset(t *testing.T) {
+	red, green := Indexed(1), Indexed(2)
+	for want, styles := range map[string][2]Style{
+		"\x1b[31;42ma\x1b[0;31ma\x1b[m": {{Foreground: red, Background: green}, {Foreground: red}},
+		"\x1b[31;42ma\x1b[0;42ma\x1b[m": {{Foreground: red, Background: green}, {Background: green}},
+	} {
+		grid := newGrid(HalfBlock, Colors16, 2, 1)
+		for x, style := range styles {
+			grid.Text(x, 0, "a", style)
+		}
+		if got := grid.String(); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}

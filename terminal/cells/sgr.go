@@ -109,11 +109,14 @@ func (p *pen) set(dst []byte, to Style) []byte {
 		return append(dst, "\x1b[m"...)
 	}
 	dst = slices.Grow(dst, 64)
-	if p.spacesTo == len(dst) && p.spacesFrom > 0 && to.Background == from.Background && to.Attributes == from.Attributes {
+	// The codes for the default colours, 39 and 49, are never used, since lf 28 ignores them in a preview.
+	reset := from.Attributes&^to.Attributes != 0 ||
+		to.Foreground == Default && from.Foreground != Default || to.Background == Default && from.Background != Default
+	if !reset && p.spacesTo == len(dst) && p.spacesFrom > 0 && to.Background == from.Background && to.Attributes == from.Attributes {
 		return p.mergeForeground(dst)
 	}
 	dst = append(dst, "\x1b["...)
-	if from.Attributes&^to.Attributes != 0 || to.Background == Default && from.Background != Default && to.Foreground != from.Foreground {
+	if reset {
 		dst, from = append(dst, "0;"...), Style{}
 	}
 	if to.Attributes != from.Attributes {
@@ -143,14 +146,12 @@ func (p *pen) mergeForeground(dst []byte) []byte {
 	return dst
 }
 
-// appendColor appends the parameters, each with its semicolon, for a foreground (base 30) or background (40).
+// appendColor appends the parameters, each with its semicolon, for a foreground (base 30) or background (40) other than Default.
 func appendColor(dst []byte, c Color, base uint8) []byte {
 	switch n := uint8(c); {
 	case c&direct != 0:
 		dst = append(dst, '0'+base/10, '8', ';', '2', ';')
 		return appendParameter(appendParameter(appendParameter(dst, n), uint8(c>>8)), uint8(c>>16))
-	case c == Default:
-		return appendParameter(dst, base+9)
 	case n < 8:
 		return appendParameter(dst, base+n)
 	case n < 16:
