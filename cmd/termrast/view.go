@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -59,6 +60,9 @@ func (v *viewerFlags) run(cmd *cobra.Command, args []string, r *renderer) error 
 			return models.report()
 		}
 		options.Files = r.model.gather(args, models.files)
+		if v.watch && r.model.gathered != nil {
+			options.Members = func(ctx context.Context) []string { return members(ctx, args) }
+		}
 	}
 	outcome, err := viewer.Run(cmd.Context(), options)
 	if options.List != nil { // a watched folder may be empty, but not unreadable
@@ -67,6 +71,17 @@ func (v *viewerFlags) run(cmd *cobra.Command, args []string, r *renderer) error 
 	}
 	problems := models.report()
 	return cmp.Or(printOutcome(outcome), err, problems)
+}
+
+// members returns the arguments of --together, the files found through them, and the folders in which those may come and go.
+func members(ctx context.Context, args []string) []string {
+	paths := slices.Clone(args)
+	for _, model := range listModels(ctx, args).files {
+		if file := input.OnDisk(model); !slices.Contains(args, file) {
+			paths = append(paths, file, filepath.Dir(file))
+		}
+	}
+	return paths
 }
 
 // printOutcome prints what the viewer has to say once the screen is restored.

@@ -251,3 +251,24 @@ func TestAZipIsBrowsedAndWatched(t *testing.T) {
 	s.Resize(120, 24)
 	s.waitStatus("40 triangles")
 }
+
+func TestWatchFollowsFilesShownTogether(t *testing.T) {
+	t.Parallel()
+	for _, line := range []string{"out/stl/a.obj out/stl/b.obj", "out/stl", "out"} {
+		t.Run(line, func(t *testing.T) {
+			f := newFolder(t)
+			f.write("out/stl/a.obj", fan(2))
+			f.write("out/stl/b.obj", fan(3))
+			s := f.start(ptytest.Options{Columns: 160}, strings.Fields("--watch --together "+line)...)
+			s.waitStatus("5 triangles")
+			f.write("out/stl/b.obj", broken)
+			s.waitStatus("line 4")
+			f.write("out/stl/b.obj", fan(4))
+			s.waitStatus("6 triangles")
+			f.must(os.Remove(f.path("out/stl/b.obj")))
+			s.WaitFor("the loss of a file", func(now ptytest.Screen) bool { return now.Contains("no such file") || now.Contains(" 2 triangles") })
+			f.write("out/stl/b.obj", fan(5))
+			s.waitStatus("7 triangles")
+		})
+	}
+}

@@ -50,7 +50,7 @@ func (l *load) ended() bool {
 // stream reports whether the file can be read only once.
 func (l *load) stream() bool {
 	info := l.before[input.OnDisk(l.path)]
-	return l.path == input.Stdin || info != nil && !info.Mode().IsRegular()
+	return l.path == input.Stdin || info != nil && !info.Mode().IsRegular() && !info.IsDir()
 }
 
 // fresh reports whether reading the file again would give the same.
@@ -69,6 +69,7 @@ type modelCache struct {
 	tasks    *tasks
 	post     func(func())
 	read     Reader
+	members  func(context.Context) []string
 	settings viewport.Settings
 	loads    map[string]*load
 }
@@ -106,6 +107,9 @@ func (c *modelCache) run(ctx context.Context, l *load) {
 		companions = failed.Paths
 	} else if err == nil {
 		companions = file.Paths
+	}
+	if c.members != nil {
+		companions = slices.Concat(companions, c.members(ctx))
 	}
 	l.sources = l.before.withCompanions(companions, l.started)
 	l.err = cmp.Or(err, ctx.Err())

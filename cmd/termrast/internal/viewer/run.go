@@ -21,7 +21,9 @@ type Options struct {
 	Files []string
 	Read  Reader
 	// List, if set, gives the files in place of Files. It is asked again and again, and the newest is shown.
-	List     func(context.Context) []string
+	List func(context.Context) []string
+	// Members, if set, gives the files and folders that Read makes one model of. They are watched even if it fails.
+	Members  func(context.Context) []string
 	Settings viewport.Settings
 	Format   terminal.Format
 	Colors   terminal.Colors

@@ -97,7 +97,9 @@ func newViewer(options Options, h host) *viewer {
 		stopWatching: func() {}, leaveModel: func() {},
 		shots: screenshots{side: 2560}, tasks: tasks{spawn: h.spawn},
 	}
-	v.cache = modelCache{read: options.Read, settings: options.Settings, tasks: &v.tasks, post: h.post, loads: map[string]*load{}}
+	v.cache = modelCache{
+		read: options.Read, members: options.Members, settings: options.Settings, tasks: &v.tasks, post: h.post, loads: map[string]*load{},
+	}
 	v.activity.Store(new("working"))
 	v.printView.Store(options.PrintView)
 	return v
