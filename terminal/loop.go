@@ -22,6 +22,9 @@ const initialWindow = 200_000
 // paneTrust is how long the place of a tmux pane is relied on. No signal tells that a pane has moved.
 const paneTrust = 200 * time.Millisecond
 
+// panePeriod is how often tmux is asked while nothing is drawn. A pane without the focus is not told that it is shown again.
+const panePeriod = time.Second
+
 // loop is a running App. It belongs to the goroutine that called Run.
 type loop struct {
 	app *App
@@ -112,10 +115,14 @@ func (l *loop) step(now time.Time) time.Duration {
 		wait = max(l.due.Sub(now), l.nextTick.Sub(now))
 	}
 	untilRefinement := l.presenter.untilRefinement(now, wait)
+	idle, pastTmux := min(wait, untilRefinement), l.sixelPastTmux()
+	if pastTmux {
+		idle = min(idle, panePeriod-now.Sub(l.measured))
+	}
 	switch {
-	case wait > 0 && untilRefinement > 0:
-		return min(wait, untilRefinement)
-	case now.Sub(l.measured) > paneTrust && l.sixelPastTmux():
+	case idle > 0:
+		return idle
+	case now.Sub(l.measured) > paneTrust && pastTmux:
 		l.measure()
 	case wait <= 0:
 		l.draw(now)

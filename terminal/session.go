@@ -128,12 +128,16 @@ func (l *loop) sixelPastTmux() bool {
 
 // measure refreshes what is known of the window or pane.
 func (l *loop) measure() {
-	before, outside := l.screen().layout, l.sixelPastTmux()
+	before, outside, view := l.screen().layout, l.sixelPastTmux(), l.probe.TmuxView()
 	l.presenter.questions = l.probe.AfterResize()
 	l.updateCapabilities()
 	after := l.screen().layout
 	if outside && !l.presenter.resting && (after.PaneCorner != before.PaneCorner || after.Size != before.Size) {
 		detect.RedrawTmux() // the latest frames may lie on another pane
+	}
+	if now := l.probe.TmuxView(); outside && now != view && now != "" {
+		l.presenter.stale = true // tmux has drawn the window anew, without the picture
+		l.wantFrame()
 	}
 	l.measured = time.Now()
 }

@@ -18,12 +18,13 @@ type tmuxFacts struct {
 	outerName   string
 	outerDevice string // its path, if it is safe to ask questions there
 	corner      image.Point
+	view        string // see [Probe.TmuxView]
 }
 
 const tmuxFormat = "#{allow-passthrough}\n" +
 	"#{?session_attached,1,0}#{window_active}#{pane_active} #{pane_in_mode}#{pane_synchronized}#{client_prefix}#{client_control_mode}\n" +
 	"#{client_termfeatures}\n#{client_termtype}\n#{pane_left}\n#{pane_top}\n#{status-position}\n#{status}\n" +
-	"#{client_termname}\n#{client_tty}"
+	"#{client_termname}\n#{client_tty}\n#{window_zoomed_flag}\n#{window_visible_layout}"
 
 // askTmux returns nil if the server is out of reach, as it is at the far end of an SSH session.
 func askTmux(env Environment) *tmuxFacts {
@@ -31,6 +32,14 @@ func askTmux(env Environment) *tmuxFacts {
 		return nil
 	}
 	return parseTmux(runTmux("display-message", "-p", "-t", env.TmuxPane, tmuxFormat))
+}
+
+// TmuxView returns the layout of the panes on screen. It is empty while ours is hidden: by another window, a zoomed pane or copy mode.
+func (p *Probe) TmuxView() string {
+	if p.tmux == nil {
+		return ""
+	}
+	return p.tmux.view
 }
 
 // RedrawTmux has tmux draw all its panes again, which wipes the pictures that went round it.
@@ -64,6 +73,9 @@ func parseTmux(out string) *tmuxFacts {
 	}
 	if outer := (Environment{term: fields[8]}); !outer.Primitive() && family(outer.term) != "screen" {
 		facts.outerDevice = fields[9]
+	}
+	if len(fields) > 11 && strings.HasPrefix(fields[1], either(fields[10] == "1", "111", "11")) && !strings.Contains(fields[1], " 1") {
+		facts.view = fields[11]
 	}
 	facts.corner.X, _ = strconv.Atoi(fields[4])
 	facts.corner.Y, _ = strconv.Atoi(fields[5])
