@@ -51,7 +51,7 @@ func TestPreviewerRecipesWrapErrorsButNotPictures(t *testing.T) {
 	const stub = `termrast() { echo "$*"; echo the file is truncated >&2; return 1; }` + "\n"
 	recipes := regexp.MustCompile("(?s)```sh\n(.*?)```").FindAllStringSubmatch(read(t, "../../docs/terminals.md"), -1)
 	lf, ranger := recipes[0][1], "set -o pipefail; FILE_PATH=$1 PV_WIDTH=$2 PV_HEIGHT=$3; case stl in\n"+recipes[1][1]+"esac"
-	for script, flags := range map[string]string{lf: "--size 12x9", ranger: "--colors 256 --size 14x9"} {
+	for script, flags := range map[string]string{lf: "--size 12x9", ranger: "--format ascii --colors 256 --size 14x9"} {
 		got := runTool(t, "bash", "-c", stub+script, "preview", "a b.STL", "14", "9")
 		if want := "render " + flags + " -- a b.STL\nthe file is \ntruncated\n"; got != want {
 			t.Errorf("a recipe prints %q, not %q", got, want)

@@ -42,3 +42,10 @@ func TestRangerGetsAnImageOrElseTheError(t *testing.T) {
 		t.Errorf("an empty model gives status %d, picture %.8q, text %q", status, picture, text)
 	}
 }
+
+// Cells with two colours would soon use up ranger's 256 pairs.
+func TestRangerGetsOneColorInACell(t *testing.T) {
+	if text, _, _ := previewInRanger(t, solidOBJ, "False"); !bytes.Contains(text, []byte("38;5;")) || bytes.Contains(text, []byte("48;5;")) {
+		t.Errorf("the preview is %.300q", text)
+	}
+}
