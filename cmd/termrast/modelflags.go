@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -52,16 +51,12 @@ func (m *modelFlags) readWith(ctx context.Context, path string, options format.O
 	if m.gathered == nil {
 		return input.Read(ctx, path, options)
 	}
-	// The folders are listed anew and count among the model's files, so that --watch sees files come and go.
+	// The folders are listed anew, so that --watch sees files come and go.
 	models := listModels(ctx, m.gathered)
 	if len(models.files) == 0 {
 		return nil, &fileError{path, errNoModels}
 	}
-	file, err := input.ReadTogether(ctx, models.files, options)
-	if err == nil {
-		file.Paths = append(file.Paths, slices.DeleteFunc(slices.Clone(m.gathered), func(arg string) bool { return !isFolder(arg) })...)
-	}
-	return file, err
+	return input.ReadTogether(ctx, models.files, options)
 }
 
 // gather returns the paths to read, given the files that the arguments stand for. With --together that is one name for them all.
