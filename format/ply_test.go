@@ -269,3 +269,19 @@ func TestPLYWithoutZLiesInAPlane(t *testing.T) {
 		t.Errorf("bounds are %v, want %v", got, want)
 	}
 }
+
+func TestPLYFacesWithoutATextureKeepTheirColors(t *testing.T) {
+	const top = "ply\nformat ascii 1.0\ncomment TextureFile a.png\ncomment TextureFile b.png\nelement vertex 3\n" + xyz
+	const faces = "element face 3\n" + indexList + "property list uchar float texcoord\nproperty int texnumber\n"
+	body := func(vertex, face string) string {
+		return fmt.Sprintf("end_header\n0 0 0%[1]s\n1 0 0%[1]s\n0 1 0%[1]s\n%[3]s -1%[2]s\n%[3]s 0%[2]s\n%[3]s 1%[2]s\n",
+			vertex, face, "3 0 1 2 6 0 0 1 0 0 1")
+	}
+	for _, data := range []string{top + rgb + faces + body(" 0 255 0", ""), top + faces + rgb + body("", " 0 255 0")} {
+		m := folder{"m.ply": data, "a.png": pngOf(red)}.mustOpen(t, "m.ply", `"b.png": not found`).meshes()
+		if len(m) != 2 || m[0].Material.BaseColorMap == nil || len(m[0].Colors) > 0 {
+			t.Fatalf("%d meshes, want one with only a texture and one with colours", len(m))
+		}
+		wantFaceColors(t, m[1], green, green)
+	}
+}

@@ -231,15 +231,28 @@ func (m *model) triangles(vertices scene.Mesh) ([]*scene.Mesh, error) {
 		assemble.Paint(mesh, m.faceColors.List)
 		return []*scene.Mesh{mesh}, nil
 	}
-	mesh.Colors = nil // scans carry the same colours twice, and their product is too dark
 	m.textures.Extend(0, mesh.Count())
+	untextured, showsColors := len(m.materials), false
+	m.textures.Regroup(func(number int) int {
+		if number < untextured && m.materials[number] != nil {
+			return number
+		}
+		showsColors = true
+		return untextured
+	})
+	if showsColors {
+		assemble.Paint(mesh, m.faceColors.List)
+	} else {
+		mesh.Colors = nil // not worth splitting
+	}
 	if len(m.textures) > 1 {
 		assemble.Shade(mesh) // whole, so that no seam shows between textures
 	}
 	var meshes []*scene.Mesh
 	for _, part := range m.textures.Split(mesh) {
-		if part.Group < len(m.materials) {
-			part.Material = m.materials[part.Group]
+		if part.Group != untextured {
+			// Scans carry the same colours twice, and their product is too dark.
+			part.Material, part.Colors = m.materials[part.Group], nil
 		}
 		meshes = append(meshes, part.Mesh)
 	}
