@@ -285,3 +285,17 @@ func TestPLYFacesWithoutATextureKeepTheirColors(t *testing.T) {
 		wantFaceColors(t, m[1], green, green)
 	}
 }
+
+func TestPLYSignedColorsAreUnsigned(t *testing.T) {
+	for kind, row := range map[string][]any{
+		"char":  {float32(0), float32(0), float32(0), uint8(200), uint8(100), uint8(255)},
+		"short": {float32(0), float32(0), float32(0), uint16(200 * 257), uint16(100 * 257), uint16(65535)},
+	} {
+		for _, encoding := range []string{"ascii", "binary_big_endian"} {
+			data := encodePLY("element vertex 1\n"+xyz+strings.ReplaceAll(rgb, "uchar", kind), [][]any{row}, encoding)
+			if got := mustRead(t, "m.ply", data).meshes()[0].Colors; !slices.Equal(got, []color.NRGBA{{200, 100, 255, 255}}) {
+				t.Errorf("%s in %s gives %v", kind, encoding, got)
+			}
+		}
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"errors"
 
 	"example.com/termrast/format/internal/assemble"
+	"example.com/termrast/format/internal/numeric"
 	"example.com/termrast/geom"
 	"example.com/termrast/internal/grow"
 	"example.com/termrast/scene"
@@ -41,8 +42,17 @@ func vectors[T float32 | float64](list []geom.Vector[T], from *table, t triple) 
 func (e *element) wantColor(colors *assemble.Colors) triple {
 	t := e.wantTriple([3]string{"red", "green", "blue"},
 		[3]string{"diffuse_red", "diffuse_green", "diffuse_blue"}, [3]string{"r", "g", "b"})
-	if t.found() && !e.properties[t[0]].kind.IsFloat() {
-		colors.Full = 255
+	if !t.found() || e.properties[t[0]].kind.IsFloat() {
+		return t
+	}
+	colors.Full = 255
+	for _, channel := range t { // some writers declare a signed type, and use all its bits
+		switch kind := &e.properties[channel].kind; *kind {
+		case numeric.Int8:
+			*kind = numeric.Uint8
+		case numeric.Int16:
+			*kind = numeric.Uint16
+		}
 	}
 	return t
 }
