@@ -258,3 +258,14 @@ func TestVTKMetadataIsPassedOver(t *testing.T) {
 		}
 	}
 }
+
+func TestVTKPassesOverVariants(t *testing.T) {
+	for encoding, numbers := range map[string]string{"ASCII": "5 7", "BINARY": pack[float32](binary.BigEndian, 5, 7)} {
+		f := mustRead(t, "m.vtk", legacyTop+encoding+"\nDATASET STRUCTURED_POINTS\nDIMENSIONS 3 2 2\nCELL_DATA 2\nFIELD data 2\n"+
+			"note 2 2 variant\n11 1.5\n13 a%20b\n13 \n0 \nP 1 2 float\n"+numbers+"\n")
+		wantShape(t, f, 20, 10)
+		if m := f.meshes()[0]; len(m.Fields) != 1 || m.Field("P") == nil {
+			t.Errorf("%s: the fields are %+v", encoding, m.Fields)
+		}
+	}
+}

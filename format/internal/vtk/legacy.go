@@ -172,8 +172,8 @@ func (l *legacy) readFieldArray() {
 // keep reads an array, which becomes a field if it has numbers for each point or cell.
 func (l *legacy) keep(name string, components, items int, typeName string) {
 	l.components = components
-	if strings.HasSuffix(typeName, "string") {
-		l.skipStrings(components * items)
+	if strings.HasSuffix(typeName, "string") || typeName == "variant" {
+		l.skipStrings(components*items, l.isBinary && typeName != "variant") // variants are lines even in a binary file
 		return
 	}
 	values := l.array(typeName, components*items)

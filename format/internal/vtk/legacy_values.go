@@ -55,11 +55,11 @@ func (l *legacy) colorArray(count int) scene.Values {
 	return channels
 }
 
-// skipStrings passes lines or, in a binary file, strings whose length has from 1 to 8 bytes, as its top two bits say.
-func (l *legacy) skipStrings(count int) {
+// skipStrings passes lines or, if they are binary, strings whose length has from 1 to 8 bytes, as its top two bits say.
+func (l *legacy) skipStrings(count int, areBinary bool) {
 	l.skipLine()
 	for ; count > 0 && l.s.Pos < len(l.s.Data); count-- {
-		if !l.isBinary {
+		if !areBinary {
 			l.skipLine()
 			continue
 		}
