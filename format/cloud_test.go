@@ -303,3 +303,20 @@ func TestNormalsNeedNotBeUnitVectors(t *testing.T) {
 		}
 	}
 }
+
+func TestQuotedCellsMaySpanLines(t *testing.T) {
+	const note = "\"a \"\"b\"\"\r\n7,8,9,c\n\nd\""
+	const many = 40000 // several blocks
+	for data, count := range map[string]int{
+		"x,y,z,note\n1,2,3," + note + "\n4,5,6,e\n":                                     2,
+		"note,x,y,z\n" + note + ",1,2,3\ne,4,5,6":                                       2,
+		"\ufeff\"x\n(m)\";\"y\n(m)\";\"z\n(m)\";note\n1;2;3;e\n4;5;6;" + note:           2,
+		"x,y,z,note\n" + strings.Repeat("1,2,3,"+note+"\n", many) + "4,5,6,e\n":         many + 1,
+		"x,y,z,note\n1,2,3,\"open\n1,2,3,\"shut\"\n1,2,3,12\"\n4,5,6,6 \" OAK\n":        4,
+		"x,y,z,note\n1,2,3,\"\n4,5,6,\"\n":                                              2,
+		"x,y,z,note\n1,2,3,\"open\n" + strings.Repeat("1,2,3,e\n", many) + "4,5,6,12\"": many + 2,
+	} {
+		wantPoint(t, mustRead(t, "m.csv", data), count, count-1, point{position: geom.V(4, 5, 6)})
+	}
+	wantErrors(t, "m.csv", map[string]string{"x,y,z,note\n1,2,3," + note + "\n4,5,6,e\n4,?,6,e\n": "line 7: found"})
+}

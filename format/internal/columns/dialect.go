@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"math"
 	"slices"
+	"strings"
 
 	"example.com/termrast/format/internal/text"
 	"example.com/termrast/internal/lazy"
@@ -30,6 +31,46 @@ func cutLine(data []byte) (line, rest []byte) {
 		}
 	}
 	return data, nil
+}
+
+// maxQuoted is how far a quote may be from the one that closes it on a later line.
+const maxQuoted = 32 << 10
+
+// joinQuotedLines turns the line ends within quoted cells into spaces. It returns where a cell begins that
+// more data might close, or else len(data). Only quotes at both edges of a cell count, so that a stray one hides no rows.
+func joinQuotedLines(data []byte) (settled int) {
+	isEdge := func(i int) bool { return i < 0 || i == len(data) || strings.IndexByte(",;|\t\r\n", data[i]) >= 0 }
+	quoteFrom := func(i int) int {
+		if n := bytes.IndexByte(data[i:], '"'); n >= 0 {
+			return i + n
+		}
+		return len(data)
+	}
+	for start := quoteFrom(0); start < len(data); {
+		end := quoteFrom(start + 1)
+		isDitto := end > start+1 && (data[start+1] == '\n' || data[start+1] == '\r')
+		if isDitto || !isEdge(start-1) {
+			start = end
+			continue
+		}
+		for end+1 < len(data) && data[end+1] == '"' {
+			end = quoteFrom(end + 2)
+		}
+		switch {
+		case end-start > maxQuoted:
+		case end == len(data):
+			return start
+		case isEdge(end + 1):
+			for i := start; i < end; i++ {
+				if data[i] == '\n' || data[i] == '\r' {
+					data[i] = ' '
+				}
+			}
+			end = quoteFrom(end + 1)
+		}
+		start = end
+	}
+	return len(data)
 }
 
 // isBlank reports whether a line is a comment or has nothing in its cells.

@@ -28,17 +28,21 @@ type Table struct {
 
 // ReadInto appends all rows to a cloud whose attributes are laid out over rows of Width numbers.
 func (t *Table) ReadInto(src *source.Source, points *cloud.Builder) error {
-	_, err := src.Stream(t.Offset, wholeLines, func() source.Parser { return &parser{Table: t, src: src, points: points} })
+	_, err := src.Stream(t.Offset, wholeRows, func() source.Parser { return &parser{Table: t, src: src, points: points} })
 	return err
 }
 
-// wholeLines is a [source.Cutter]. Unlike [text.WholeLines], it takes no backslash to continue a line.
-func wholeLines(data []byte, atEnd bool) (length int, done bool) {
+// wholeRows is a [source.Cutter] that also puts each row on one line. Unlike [text.WholeLines], it takes no backslash to continue a line.
+func wholeRows(data []byte, atEnd bool) (length int, done bool) {
 	if atEnd {
+		joinQuotedLines(data)
 		return len(data), true
 	}
-	return bytes.LastIndexAny(data, "\r\n") + 1, false
+	data = wholeLines(data)
+	return len(wholeLines(data[:joinQuotedLines(data)])), false
 }
+
+func wholeLines(data []byte) []byte { return data[:bytes.LastIndexAny(data, "\r\n")+1] }
 
 type parser struct {
 	*Table

@@ -22,8 +22,10 @@ type sample struct {
 // sniff returns nil if head has no row of three numbers.
 func sniff(head []byte, whole bool) *sample {
 	if !whole {
-		head = head[:bytes.LastIndexAny(head, "\r\n")+1]
+		head = wholeLines(head)
 	}
+	head = bytes.Clone(head)
+	joinQuotedLines(head)
 	s := new(sample)
 	var offsets []int // of the lines above
 	for rest := head; len(rest) > 0; {
