@@ -38,3 +38,16 @@ func (f UnionFind) Union(a, b uint32, against bool) bool {
 	f[max(a, b)] = min(a, b)<<1 | flipped
 	return true
 }
+
+// Number numbers the sets in the order of their roots. It returns each item's number, in the memory of f, and how many sets there are.
+func (f UnionFind) Number() (numbers []uint32, count int) {
+	for item, entry := range f {
+		if parent := entry >> 1; parent != uint32(item) {
+			f[item] = f[parent]
+		} else {
+			f[item] = uint32(count)
+			count++
+		}
+	}
+	return f, count
+}

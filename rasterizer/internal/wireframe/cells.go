@@ -3,6 +3,7 @@ package wireframe
 import (
 	"math"
 
+	"example.com/termrast/internal/grow"
 	"example.com/termrast/internal/mesh"
 )
 
@@ -23,27 +24,21 @@ func (p polygon) width() float32 {
 	return diameter * float32(math.Sqrt(min(max(float64(6*diameter/perimeter), 0.25), 1)))
 }
 
-// regions joins the triangles at the sides that inner accepts, and returns the first triangle of each one's region.
-func (s *surface) regions(inner func(side uint32) bool) []uint32 {
+// regions joins the triangles at the sides whose bit in masks is as wanted. It returns the number of each one's region, and how many there are.
+func (s *surface) regions(masks []uint8, wanted bool) (regionOf []uint32, count int) {
 	sets := mesh.UnionFind{}.Reset(len(s.normals))
 	for side, twin := range s.twins {
-		if twin < uint32(side) && inner(uint32(side)) {
+		if has(masks, uint32(side)) == wanted && twin < uint32(side) {
 			sets.Union(uint32(side)/3, twin/3, false)
 		}
 	}
-	firsts := make([]uint32, len(s.normals))
-	for face := range firsts {
-		firsts[face], _ = sets.Find(uint32(face))
-	}
-	return firsts
+	return sets.Number()
 }
 
-// cellSizes returns each triangle's cell size, whether its patch is flat, and the mean size.
-func (s *surface) cellSizes() (cells []float32, flat []bool, typical float32) {
-	polygonOf := s.regions(func(side uint32) bool { return has(s.Diagonals, side) })
-	patchOf := s.regions(func(side uint32) bool { return !has(s.creases, side) })
-
-	polygons := make([]polygon, len(polygonOf))
+// polygonWidths returns that of each triangle's polygon.
+func (s *surface) polygonWidths() []float32 {
+	polygonOf, count := s.regions(s.Diagonals, true)
+	polygons := make([]polygon, count)
 	for face := range uint32(len(polygonOf)) {
 		p := &polygons[polygonOf[face]]
 		p.area += s.areas[face]
@@ -53,18 +48,25 @@ func (s *surface) cellSizes() (cells []float32, flat []bool, typical float32) {
 			}
 		}
 	}
+	widths := grow.As[float32](polygonOf)
+	each(len(widths), func(face uint32) { widths[face] = polygons[polygonOf[face]].width() })
+	return widths
+}
 
-	curved, flat := make([]bool, len(patchOf)), make([]bool, len(patchOf))
+// cellSizes returns each triangle's cell size, whether its patch is flat, and the mean size.
+func (s *surface) cellSizes() (cells []float32, flat []bool, typical float32) {
+	patchOf, count := s.regions(s.creases, false)
+	curved := make([]bool, count)
 	for side, twin := range s.twins {
-		if patch := patchOf[side/3]; twin < uint32(side) && !curved[patch] && !has(s.creases, twin) {
+		if patch := patchOf[side/3]; !curved[patch] && twin < uint32(side) && !has(s.creases, twin) {
 			curved[patch] = !s.isFlat(twin)
 		}
 	}
 
 	var whole geometricMean
-	means, cells := make([]geometricMean, len(patchOf)), make([]float32, len(patchOf))
+	means := make([]geometricMean, count)
+	cells, flat = s.polygonWidths(), make([]bool, len(patchOf))
 	for face, patch := range patchOf {
-		cells[face] = polygons[polygonOf[face]].width()
 		flat[face] = !curved[patch]
 		if flat[face] && len(s.Diagonals) == 0 {
 			cells[face] *= 0.6 // how a flat face was cut into triangles is worth less room
@@ -73,11 +75,12 @@ func (s *surface) cellSizes() (cells []float32, flat []bool, typical float32) {
 		means[patch].add(cells[face], area)
 		whole.add(cells[face], area)
 	}
+	typical = whole.value()
 	pull := func(size, towards, factor float32) float32 { return min(max(towards, size/factor), size*factor) }
-	for face, patch := range patchOf {
-		cells[face] = pull(cells[face], pull(means[patch].value(), whole.value(), patchPull), polygonPull)
-	}
-	return cells, flat, whole.value()
+	each(len(cells), func(face uint32) {
+		cells[face] = pull(cells[face], pull(means[patchOf[face]].value(), typical, patchPull), polygonPull)
+	})
+	return cells, flat, typical
 }
 
 // geometricMean is a weighted one, to within 6%. A float's bits stand in for its logarithm.

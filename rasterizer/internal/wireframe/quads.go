@@ -1,9 +1,12 @@
 package wireframe
 
 import (
+	"bytes"
 	"math"
+	"slices"
 
 	"example.com/termrast/internal/mesh"
+	"example.com/termrast/internal/parallel"
 )
 
 // Edge loops need quads, which most files have cut into triangles. Two triangles that name the same edge as their diagonal
@@ -14,8 +17,10 @@ type quads struct {
 	*surface
 	// sides holds each half-edge's side of a triangle, and across its twin in the next quad, or none.
 	sides, across []uint32
-	// halves holds each side's half-edge plus 1, so that 0, less 1, is none.
-	halves []uint32
+	// firstHalf holds the first of each triangle's two half-edges, if it has any.
+	firstHalf []uint32
+	// valence holds how many quads meet at the end of each half-edge, or 0 at a border and for more than five.
+	valence []uint8
 }
 
 // turn returns the half-edge that many steps further round a quad.
@@ -26,8 +31,10 @@ func turn(half, steps uint32) uint32 { return half&^3 | (half+steps)&3 }
 func (s *surface) findQuads() *quads {
 	guesses := []func(face uint32) uint32{s.fileDiagonal, s.sideBeforeNext, s.longestSide}
 	for _, diagonalOf := range guesses {
-		if q := s.pair(diagonalOf); q.isGrid() {
-			return q
+		if diagonals := s.pair(diagonalOf); s.covers(diagonals) {
+			if q := newQuads(s, diagonals); q.isRegular() {
+				return q
+			}
 		}
 	}
 	return nil
@@ -69,81 +76,91 @@ func (s *surface) opposed(side uint32) uint32 {
 	return none
 }
 
-// pair makes a quad of each two triangles that name the same edge as their diagonal.
-func (s *surface) pair(diagonalOf func(face uint32) uint32) *quads {
-	q := &quads{surface: s}
-	for face := range uint32(len(s.normals)) {
-		side := diagonalOf(face)
-		if side == none {
-			continue
+// pair returns one side of each edge that both its triangles name as their diagonal.
+func (s *surface) pair(diagonalOf func(face uint32) uint32) []uint32 {
+	return slices.Concat(parallel.Map(len(s.normals), func(from, to int) []uint32 {
+		diagonals := make([]uint32, 0, (to-from)/2)
+		for face := uint32(from); face < uint32(to); face++ {
+			if side := diagonalOf(face); side != none {
+				if twin := s.opposed(side); twin < side && diagonalOf(twin/3) == twin {
+					diagonals = append(diagonals, side)
+				}
+			}
 		}
-		if twin := s.opposed(side); twin < side && diagonalOf(twin/3) == twin {
-			q.sides = append(q.sides, mesh.Next(side), mesh.Previous(side), mesh.Next(twin), mesh.Previous(twin))
+		return diagonals
+	})...)
+}
+
+// covers reports whether the quads about some diagonals have half the triangles, and nearly all the area.
+func (s *surface) covers(diagonals []uint32) bool {
+	area := 0.0
+	for _, side := range diagonals {
+		area += float64(s.areas[side/3]) + float64(s.areas[s.twins[side]/3])
+	}
+	return 4*len(diagonals) >= len(s.normals) && area > 0.95*s.area
+}
+
+func newQuads(s *surface, diagonals []uint32) *quads {
+	n := 4 * len(diagonals)
+	q := &quads{s, make([]uint32, n), make([]uint32, n), make([]uint32, len(s.normals)), make([]uint8, n)}
+	each(n/2, func(i uint32) {
+		side := diagonals[i/2]
+		if i%2 == 1 {
+			side = s.twins[side]
 		}
-	}
-	if len(q.sides) < len(s.normals) {
-		return &quads{surface: s} // too few to be worth linking
-	}
-	q.halves = make([]uint32, len(s.twins))
-	for half, side := range q.sides {
-		q.halves[side] = uint32(half) + 1
-	}
-	q.across = make([]uint32, len(q.sides))
-	for half, side := range q.sides {
-		q.across[half] = none
-		if twin := s.opposed(side); twin != none {
-			q.across[half] = q.halves[twin] - 1
+		q.firstHalf[side/3], q.sides[2*i], q.sides[2*i+1] = 2*i, mesh.Next(side), mesh.Previous(side)
+	})
+	each(n, func(half uint32) { q.across[half] = q.halfOf(s.opposed(q.sides[half])) })
+	each(n, func(half uint32) {
+		at := half
+		for steps := uint8(1); steps <= 5 && at != none; steps++ {
+			if at = q.across[turn(at, 1)]; at == half {
+				q.valence[half] = steps
+				break
+			}
 		}
-	}
+	})
 	return q
+}
+
+// halfOf returns the half-edge along a side. Either may be none.
+func (q *quads) halfOf(side uint32) uint32 {
+	if side == none {
+		return none
+	}
+	half := q.firstHalf[side/3]
+	if q.sides[half] != side {
+		half++
+	}
+	if q.sides[half] != side {
+		return none
+	}
+	return half
 }
 
 // onward returns the half-edge that goes straight on from the end of another, or none unless four quads meet there.
 func (q *quads) onward(half uint32) uint32 {
-	var around [4]uint32
-	at := half
-	for i := range around {
-		at = q.across[turn(at, 1)]
-		if at == none || (at == half) != (i == 3) {
-			return none
-		}
-		around[i] = at
+	if q.valence[half] != 4 {
+		return none
 	}
-	return turn(around[0], 1)
+	return turn(q.across[turn(half, 1)], 1)
+}
+
+// withValence returns how many half-edges have one.
+func (q *quads) withValence(valence uint8) float64 {
+	return float64(bytes.Count(q.valence, []byte{valence}))
 }
 
 // poleSpacing returns the usual distance between the vertices at which three or five quads meet.
 func (q *quads) poleSpacing() float32 {
-	var area, poles float64
-	for half := range uint32(len(q.sides)) {
-		area += float64(q.areas[q.sides[half]/3]) / 2
-		at, steps := q.across[turn(half, 1)], 1
-		for ; at != none && at != half && steps < 5; steps++ {
-			at = q.across[turn(at, 1)]
-		}
-		if at == half && steps != 4 {
-			poles += 1 / float64(steps)
-		}
-	}
-	return float32(math.Sqrt(area / poles))
+	return float32(math.Sqrt(q.area / (q.withValence(1) + q.withValence(2)/2 + q.withValence(3)/3 + q.withValence(5)/5)))
 }
 
-// isGrid reports whether quads cover most of the surface, and mostly meet in fours.
-func (q *quads) isGrid() bool {
-	var covered, all float64
-	for face := range uint32(len(q.normals)) {
-		all += float64(q.areas[face])
-	}
-	regular := 0
-	for half, side := range q.sides {
-		covered += float64(q.areas[side/3]) / 2
-		if q.onward(uint32(half)) != none {
-			regular++
-		}
-	}
-	leastRegular := 0.9 // a scan's triangles pair up well by chance
+// isRegular reports whether the quads mostly meet in fours.
+func (q *quads) isRegular() bool {
+	least := 0.9 // a scan's triangles pair up well by chance
 	if len(q.Diagonals) > 0 {
-		leastRegular = 0.6
+		least = 0.6
 	}
-	return covered > 0.95*all && float64(regular) > leastRegular*float64(len(q.sides))
+	return q.withValence(4) > least*float64(len(q.sides))
 }

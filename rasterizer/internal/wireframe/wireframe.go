@@ -69,6 +69,7 @@ type surface struct {
 	normals        []geom.Vec3f
 	areas, lengths []float32
 	creases        []uint8
+	area           float64
 	// scale takes the mesh's lengths to ones near 1, whose squares float32 can hold. All steps work in those.
 	scale float32
 }
@@ -83,7 +84,8 @@ func Rank(m *scene.Mesh, diagonal float64) Ranks {
 	s := newSurface(m, diagonal)
 	ranks := Ranks{Edges: make([]Edge, len(m.Indices)), Faces: make([]Face, m.Count())}
 	var (
-		cells, loops            []float32
+		cells                   []float32
+		loops                   *network
 		flat                    []bool
 		typicalCell, loopsReach float32
 	)
@@ -100,7 +102,9 @@ func Rank(m *scene.Mesh, diagonal float64) Ranks {
 				}
 			}
 			if quads := s.findQuads(); quads != nil {
-				loops, loopsReach = quads.rankLoops(curves)
+				loops = newNetwork(quads)
+				loops.rankLoops(curves)
+				loopsReach = loops.reach()
 			}
 		},
 	}
@@ -112,14 +116,8 @@ func Rank(m *scene.Mesh, diagonal float64) Ranks {
 	if loops != nil && len(m.Diagonals) == 0 {
 		discount = 0.7
 	}
-	for face, cell := range cells {
-		ranks.Faces[face] = Face{s.inMeshUnits(discount * cell), flat[face]}
-	}
-	parallel.Spans(len(ranks.Edges), spanSize, func(from, to int) {
-		for side := from; side < to; side++ {
-			ranks.Edges[side] = s.rankEdge(uint32(side), &ranks, loops)
-		}
-	})
+	each(len(cells), func(face uint32) { ranks.Faces[face] = Face{s.inMeshUnits(discount * cells[face]), flat[face]} })
+	each(len(ranks.Edges), func(side uint32) { ranks.Edges[side] = s.rankEdge(side, &ranks, loops) })
 	return ranks
 }
 
@@ -165,11 +163,14 @@ func newSurface(m *scene.Mesh, diagonal float64) *surface {
 			}
 		}
 	})
+	for _, area := range s.areas {
+		s.area += float64(area)
+	}
 	return s
 }
 
 // rankEdge combines a side's clearances. The lower side of each pair stands for the edge.
-func (s *surface) rankEdge(side uint32, ranks *Ranks, loops []float32) Edge {
+func (s *surface) rankEdge(side uint32, ranks *Ranks, loops *network) Edge {
 	twin := s.twins[side]
 	if twin < side || has(s.Diagonals, side) {
 		return Edge{}
@@ -183,7 +184,7 @@ func (s *surface) rankEdge(side uint32, ranks *Ranks, loops []float32) Edge {
 		e.Feature = e.Clearance
 	}
 	if loops != nil {
-		e.Clearance = max(e.Clearance, min(s.inMeshUnits(max(loops[side], loops[twin])), ranks.Loops))
+		e.Clearance = max(e.Clearance, min(s.inMeshUnits(max(loops.clearanceAt(side), loops.clearanceAt(twin))), ranks.Loops))
 	}
 	e.Flat = e.Feature == 0 && s.isFlat(side)
 	return e
@@ -197,6 +198,15 @@ func (s *surface) isFlat(side uint32) bool {
 	a, b := s.normals[side/3].Wide(), s.normals[s.twins[side]/3].Wide()
 	cross, dot := a.Cross(b), a.Dot(b)
 	return cross.Dot(cross) <= 1e-6*dot*dot
+}
+
+// each calls do for the numbers up to n, on all CPUs.
+func each(n int, do func(i uint32)) {
+	parallel.Spans(n, spanSize, func(from, to int) {
+		for i := from; i < to; i++ {
+			do(uint32(i))
+		}
+	})
 }
 
 // has returns a side's bit in a list of masks for each triangle, which may be empty.
