@@ -2,7 +2,6 @@ package rasterizer
 
 import (
 	"math"
-	"slices"
 
 	"example.com/termrast/internal/kernel"
 	"example.com/termrast/internal/parallel"
@@ -46,6 +45,7 @@ func (m *clusteredMesh) rankEdges() {
 // listWires sets the wires of each of the group's clusters.
 func (g *group) listWires(wires []clusterWires, ranks *wireframe.Ranks) {
 	faces, found := make([]wireframe.Face, 0, len(g.primitives)), make([]wireEdge, 0, 3*kernel.MaxTriangles)
+	var keys, spare [3 * kernel.MaxTriangles]uint64
 	for i := range wires {
 		v := clusterRef{group: g, cluster: g.clusters[i]}
 		w, edges, sum := clusterWires{contoursFrom: math.MaxUint16}, found, 0
@@ -53,6 +53,7 @@ func (g *group) listWires(wires []clusterWires, ranks *wireframe.Ranks) {
 			triangle := v.primitive(packed)
 			for k, e := range ranks.Edges[3*int(triangle):][:3] {
 				if e.Clearance > 0 {
+					keys[len(edges)] = uint64(^e.Clearance)<<32 | uint64(len(edges))
 					edges = append(edges, wireEdge{e, corner(packed, k), corner(packed, (k+1)%3)})
 					w.mostClearance, w.mostFeature = max(w.mostClearance, e.Clearance), max(w.mostFeature, e.Feature)
 				}
@@ -62,8 +63,10 @@ func (g *group) listWires(wires []clusterWires, ranks *wireframe.Ranks) {
 			sum += int(face.Cell)
 			w.contoursFrom = min(w.contoursFrom, max(face.Cell, ranks.Loops))
 		}
-		slices.SortFunc(edges, func(a, b wireEdge) int { return int(b.Clearance) - int(a.Clearance) })
-		w.edges, w.faces = slices.Clone(edges), faces[v.firstPrimitive:]
+		w.edges, w.faces = make([]wireEdge, len(edges)), faces[v.firstPrimitive:]
+		for k, key := range sortKeys(keys[:len(edges)], spare[:len(edges)]) {
+			w.edges[k] = edges[uint32(key)]
+		}
 		w.typicalCell = wireframe.Length(sum / len(w.faces))
 		wires[i] = w
 	}

@@ -26,7 +26,7 @@ func (p polygon) width() float32 {
 
 // regions joins the triangles at the sides whose bit in masks is as wanted. It returns the number of each one's region, and how many there are.
 func (s *surface) regions(masks []uint8, wanted bool) (regionOf []uint32, count int) {
-	sets := mesh.UnionFind{}.Reset(len(s.normals))
+	sets := mesh.UnionFind{}.Reset(len(s.areas))
 	for side, twin := range s.twins {
 		if has(masks, uint32(side)) == wanted && twin < uint32(side) {
 			sets.Union(uint32(side)/3, twin/3, false)
@@ -59,7 +59,7 @@ func (s *surface) cellSizes() (cells []float32, flat []bool, typical float32) {
 	curved := make([]bool, count)
 	for side, twin := range s.twins {
 		if patch := patchOf[side/3]; !curved[patch] && twin < uint32(side) && !has(s.creases, twin) {
-			curved[patch] = !s.isFlat(twin)
+			curved[patch] = !has(s.flats, twin)
 		}
 	}
 

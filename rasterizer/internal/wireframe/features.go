@@ -1,7 +1,6 @@
 package wireframe
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -23,9 +22,7 @@ const shortestCurve = 2.5
 
 // curve is a chain of features, as sides in order.
 type curve struct {
-	sides []uint32
-	// first is the least of them, which breaks ties.
-	first     uint32
+	sides     []uint32
 	length    float32
 	clearance float32
 }
@@ -50,7 +47,7 @@ func (s *surface) curves() []curve {
 		if taken[first] {
 			continue
 		}
-		c := curve{sides: append(room, first), first: first, length: s.lengths[first]}
+		c := curve{sides: append(room, first), length: s.lengths[first]}
 		taken[first] = true
 		for _, vertex := range s.ends(first) {
 			slices.Reverse(c.sides)
@@ -65,8 +62,15 @@ func (s *surface) curves() []curve {
 		}
 		curves, room = append(grow.By(curves, 1), c), c.sides[len(c.sides):]
 	}
-	slices.SortFunc(curves, func(a, b curve) int { return cmp.Or(cmp.Compare(b.length, a.length), cmp.Compare(a.first, b.first)) })
-	return curves
+	keys, sorted := make([]uint64, len(curves)), make([]curve, len(curves))
+	for i, c := range curves {
+		keys[i] = uint64(^math.Float32bits(c.length))<<32 | uint64(i)
+	}
+	slices.Sort(keys)
+	for i, key := range keys {
+		sorted[i] = curves[uint32(key)]
+	}
+	return sorted
 }
 
 func (s *surface) ends(side uint32) [2]uint32 {
@@ -79,52 +83,45 @@ func aligned(a, b geom.Vec3f) bool { return math.Abs(float64(a.Dot(b))) > 0.64 }
 // sheetWidth returns about how far apart the mesh's open edges lie. A narrow strip is
 // often one of many meshes side by side, whose edges cannot be thinned against each other.
 func (s *surface) sheetWidth() float32 {
-	var area, border float64
+	var border float64
 	for side, twin := range s.twins {
-		area += float64(s.areas[side/3]) / 3
 		if twin == none {
 			border += float64(s.lengths[side])
 		}
 	}
-	return float32(3 * area / border)
+	return float32(3 * s.area / border)
 }
 
 // rankFeatures returns the curves with their clearances, greatest first.
 func (s *surface) rankFeatures() []curve {
 	// budget bounds the points of one round on a mesh that is all creases. The curves that are left have no room anyway.
 	const budget = 1 << 16
+	curves, width := s.curves(), s.sheetWidth()
 	var kept []curve
-	waiting, width := s.curves(), s.sheetWidth()
 	var points []curvePoint
 	distance := float32(0.5)
-	for ; distance >= finestThinning && len(waiting) > 0 && len(points) < budget; distance *= math.Sqrt2 / 2 {
+	for ; distance >= finestThinning && len(kept) < len(curves) && len(points) < budget; distance *= math.Sqrt2 / 2 {
 		points = points[:0]
-		grid := pointGrid{distance: distance, last: map[[3]int32]int32{}}
+		grid := pointGrid{distance: distance, last: map[uint64]int32{}}
 		for _, c := range kept {
 			points = s.sample(points, c, distance)
 		}
 		grid.add(points)
-		left := waiting[:0]
-		for _, c := range waiting {
-			if c.length >= shortestCurve*distance && (distance <= width || s.twins[c.sides[0]] != none) {
-				more := s.sample(points, c, distance)
-				if !grid.crowds(more[len(points):]) {
+		for i := 0; i < len(curves) && !(curves[i].length < shortestCurve*distance); i++ {
+			if c := &curves[i]; c.clearance == 0 && (distance <= width || s.twins[c.sides[0]] != none) {
+				if more := s.sample(points, *c, distance); !grid.crowds(more[len(points):]) {
 					c.clearance, points = distance, more
-					kept = append(kept, c)
+					kept = append(kept, *c)
 					grid.add(points)
-					continue
 				}
 			}
-			left = append(left, c)
 		}
-		waiting = left
 	}
-	kept = slices.Grow(kept, len(waiting))
-	for _, c := range waiting {
-		c.clearance = min(distance/2, c.length/shortestCurve)
-		kept = append(kept, c)
+	rest := slices.DeleteFunc(curves, func(c curve) bool { return c.clearance > 0 })
+	for i, c := range rest {
+		rest[i].clearance = min(distance/2, c.length/shortestCurve)
 	}
-	return kept
+	return slices.Insert(rest, 0, kept...)
 }
 
 // curvePoint is a point of a curve and its direction there.
@@ -153,13 +150,16 @@ type pointGrid struct {
 	distance float32
 	points   []curvePoint
 	// last holds the last point in each cell, and earlier the one before each point. Both count from 1.
-	last    map[[3]int32]int32
+	last    map[uint64]int32
 	earlier []int32
 }
 
-func (g *pointGrid) cell(at geom.Vec3f, shift float32) [3]int32 {
-	index := func(x float32) int32 { return int32(math.Floor(float64((x + shift) / (2 * g.distance)))) }
-	return [3]int32{index(at.X), index(at.Y), index(at.Z)}
+// cellBits is how far apart the three indices of a cell lie in its key.
+const cellBits = 20
+
+func (g *pointGrid) cell(at geom.Vec3f, shift float32) uint64 {
+	index := func(x float32) uint64 { return uint64(int64(math.Floor(float64((x + shift) / (2 * g.distance))))) }
+	return index(at.X) + index(at.Y)<<cellBits + index(at.Z)<<(2*cellBits)
 }
 
 // add takes a list that begins with the points that the grid has.
@@ -190,8 +190,8 @@ func (g *pointGrid) crowds(points []curvePoint) bool {
 // Nor does an open edge count against a crease, as it is often tucked out of sight behind one.
 func (g *pointGrid) beside(p curvePoint) bool {
 	low, square := g.cell(p.at, -g.distance), g.distance*g.distance
-	for k := range int32(8) {
-		for i := g.last[[3]int32{low[0] + k&1, low[1] + k>>1&1, low[2] + k>>2}]; i > 0; i = g.earlier[i-1] {
+	for k := range uint64(8) {
+		for i := g.last[low+k&1+k>>1&1<<cellBits+k>>2<<(2*cellBits)]; i > 0; i = g.earlier[i-1] {
 			other := &g.points[i-1]
 			offset := other.at.Sub(p.at)
 			ahead := offset.Dot(p.along)

@@ -38,7 +38,7 @@ func (n *network) rankLoops(features []curve) {
 		}
 		heap.Pop(&queue)
 		l.rank = queued
-		for _, e := range n.edgesOf(l) {
+		for _, e := range n.edgesOf(l) { // each lies on another ring, far off in memory
 			kernel.Prefetch(grow.As[uint32](n.ringEdges[e.onRing:][:1]))
 		}
 		// Where loops converge, as at a pole, the later ones stop short.

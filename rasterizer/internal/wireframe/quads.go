@@ -68,17 +68,9 @@ func (s *surface) longestSide(face uint32) uint32 {
 	return longest
 }
 
-// opposed returns a side's twin if it runs the other way, as on a surface that is wound consistently, or else none.
-func (s *surface) opposed(side uint32) uint32 {
-	if twin := s.twins[side]; twin != none && s.vertices[twin] != s.vertices[side] {
-		return twin
-	}
-	return none
-}
-
 // pair returns one side of each edge that both its triangles name as their diagonal.
 func (s *surface) pair(diagonalOf func(face uint32) uint32) []uint32 {
-	return slices.Concat(parallel.Map(len(s.normals), func(from, to int) []uint32 {
+	return slices.Concat(parallel.Map(len(s.areas), func(from, to int) []uint32 {
 		diagonals := make([]uint32, 0, (to-from)/2)
 		for face := uint32(from); face < uint32(to); face++ {
 			if side := diagonalOf(face); side != none {
@@ -97,12 +89,12 @@ func (s *surface) covers(diagonals []uint32) bool {
 	for _, side := range diagonals {
 		area += float64(s.areas[side/3]) + float64(s.areas[s.twins[side]/3])
 	}
-	return 4*len(diagonals) >= len(s.normals) && area > 0.95*s.area
+	return 4*len(diagonals) >= len(s.areas) && area > 0.95*s.area
 }
 
 func newQuads(s *surface, diagonals []uint32) *quads {
 	n := 4 * len(diagonals)
-	q := &quads{s, make([]uint32, n), make([]uint32, n), make([]uint32, len(s.normals)), make([]uint8, n)}
+	q := &quads{s, make([]uint32, n), make([]uint32, n), make([]uint32, len(s.areas)), make([]uint8, n)}
 	each(n/2, func(i uint32) {
 		side := diagonals[i/2]
 		if i%2 == 1 {

@@ -62,16 +62,8 @@ func newNetwork(q *quads) *network {
 	steps := []func(){func() { n.traceLoops(edges) }, func() { halves = n.traceRings(edges) }}
 	parallel.Each(len(steps), func(i int) { steps[i]() })
 	n.ringEdges = make([]ringEdge, edges)
-	parallel.Spans(len(n.rings)-1, 16, func(from, to int) {
-		for ring := from; ring < to; ring++ {
-			n.measureRing(uint32(ring), halves)
-		}
-	})
-	parallel.Spans(len(n.loops), 16, func(from, to int) {
-		for i := from; i < to; i++ {
-			n.measureLoop(uint32(i))
-		}
-	})
+	eachOf(len(n.rings)-1, edges, func(ring uint32) { n.measureRing(ring, halves) })
+	eachOf(len(n.loops), edges, n.measureLoop)
 	return n
 }
 

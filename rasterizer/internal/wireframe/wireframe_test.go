@@ -113,3 +113,26 @@ func TestAnyTrianglesCanBeRanked(t *testing.T) {
 		}
 	}
 }
+
+func TestEachEdgeLiesOnOneLoopAndOneRing(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	for range 300 {
+		m := []*scene.Mesh{grid(4), scene.Torus(2, 1, 6), scene.Cube(1)}[random.IntN(3)]
+		for range random.IntN(4) { // these tear the surface, and join it anew
+			m.Positions[random.IntN(len(m.Positions))] = m.Positions[random.IntN(len(m.Positions))]
+		}
+		s := newSurface(m, 8)
+		n := newNetwork(newQuads(s, s.pair(s.fileDiagonal)))
+		taken := make([]bool, len(n.ringEdges))
+		for half, other := range n.across {
+			e := n.edge(uint32(half))
+			if e.half != uint32(half) && e.half != other || e.onRing < n.rings[e.ring] || e.onRing >= n.rings[e.ring+1] {
+				t.Fatalf("half-edge %d has the edge %+v", half, *e)
+			}
+			taken[e.onRing] = true
+		}
+		if slices.Contains(taken, false) || len(n.loopEdges) != len(taken) {
+			t.Fatalf("%d edges on loops take these places on rings: %v", len(n.loopEdges), taken)
+		}
+	}
+}
