@@ -20,6 +20,8 @@ type walk struct {
 	stack    []subtree
 	groups   queue[subtree]
 	clusters queue[clusterRef]
+	// next is nil, or the words of a queued cluster that are to be prefetched as the one in hand is filled.
+	next []uint32
 	// farthest is a bound on all depths of the tile: the top level of a hierarchical depth buffer.
 	// It was found when the tile had so many visible triangles.
 	farthest float32
@@ -169,9 +171,15 @@ func (t *tile) queueCluster(in *instance, g *group, index uint8, bounds screenBo
 	}
 	v := w.clusters.push()
 	v.set(in, g, index, bounds, clip)
-	v.prefetch()
-	if w.clusters.len() > clustersAhead {
+	full := w.clusters.len() > clustersAhead
+	if full && w.fills && in.pass == opaquePass {
+		w.next = v.words()
+	} else {
+		v.prefetch()
+	}
+	if full {
 		t.drawCluster(w.clusters.pop())
+		w.next = nil
 	}
 }
 

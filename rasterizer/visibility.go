@@ -139,7 +139,11 @@ func (t *tile) reserve(n int) int {
 
 // stage makes triangles that need no clipping pending.
 func (t *tile) stage(v *clusterRef, indices []uint32) {
-	n := kernel.CullSmall(&t.pending.kept, indices, &t.vertices, (*kernel.Rect)(&v.bounds.rect), int(v.vertexCount))
+	next := t.walk.next
+	if next == nil {
+		next = indices // prefetching an address that is not mapped is slow
+	}
+	n := kernel.CullSmall(&t.pending.kept, indices, next, &t.vertices, (*kernel.Rect)(&v.bounds.rect), int(v.vertexCount))
 	first := t.reserve(n)
 	// Assembling one too many is quicker than a branch on whether there are any.
 	kernel.Assemble(&t.staged, &t.pending.kept, &t.vertices, int32(len(t.clusters)), first, max(n, 1))

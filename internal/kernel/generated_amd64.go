@@ -1881,21 +1881,22 @@ func cullSliversAVX2(out, in *Triangles, steps, n int) int
 
 // CullSmall keeps the triangles whose bounds hold a sample of a rectangle, in a window that is filled, and returns how many they are.
 // There must be at most MaxTriangles. The low three bytes of each index word are its corners, among the first count vertices.
-func CullSmall(kept *[MaxTriangles]uint32, indices []uint32, vertices *Vertices, r *Rect, count int) int {
+// The kernel also prefetches next, or some of it.
+func CullSmall(kept *[MaxTriangles]uint32, indices, next []uint32, vertices *Vertices, r *Rect, count int) int {
 	if Using >= AVX512 {
-		return cullSmallAVX512(kept, indices, vertices, r, count)
+		return cullSmallAVX512(kept, indices, next, vertices, r, count)
 	}
 	if Using >= AVX2 {
-		return cullSmallAVX2(kept, indices, vertices, r, count)
+		return cullSmallAVX2(kept, indices, next, vertices, r, count)
 	}
-	return cullSmall(kept, indices, vertices, r, count)
+	return cullSmall(kept, indices, next, vertices, r, count)
 }
 
 //go:noescape
-func cullSmallAVX512(kept *[MaxTriangles]uint32, indices []uint32, vertices *Vertices, r *Rect, count int) int
+func cullSmallAVX512(kept *[MaxTriangles]uint32, indices, next []uint32, vertices *Vertices, r *Rect, count int) int
 
 //go:noescape
-func cullSmallAVX2(kept *[MaxTriangles]uint32, indices []uint32, vertices *Vertices, r *Rect, count int) int
+func cullSmallAVX2(kept *[MaxTriangles]uint32, indices, next []uint32, vertices *Vertices, r *Rect, count int) int
 
 // Assemble sets n triangles, from the first on, to those of a cluster that have these index words. n is not 0,
 // and there must be room for it rounded up to a multiple of Widest.

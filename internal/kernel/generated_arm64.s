@@ -14440,7 +14440,7 @@ done3:
 	MOVD R21, ret+32(FP)
 	RET
 
-TEXT ·cullSmallNEON(SB), 0, $0-64
+TEXT ·cullSmallNEON(SB), 0, $0-88
 	MOVD $constants<>(SB), R26
 	FMOVQ 400(R26), F23
 	FMOVQ 320(R26), F22
@@ -14449,10 +14449,10 @@ TEXT ·cullSmallNEON(SB), 0, $0-64
 	FMOVQ 2080(R26), F19
 	FMOVQ 2896(R26), F18
 	FMOVQ 2912(R26), F17
-	MOVD count+48(FP), R0
+	MOVD count+72(FP), R0
 	CMP $65, R0
 	BGE more2
-	MOVD r+40(FP), R0
+	MOVD r+64(FP), R0
 	MOVW 8(R0), R1
 	MOVW 0(R0), R2
 	SUB R2, R1, R1
@@ -14473,7 +14473,7 @@ TEXT ·cullSmallNEON(SB), 0, $0-64
 	WORD $0x6ea38400 // sub v0.4s, v0.4s, v3.4s
 	WORD $0x4f305403 // shl v3.4s, v0.4s, #16
 	WORD $0x4ea31c00 // orr v0.16b, v0.16b, v3.16b
-	MOVD vertices+32(FP), R1
+	MOVD vertices+56(FP), R1
 	ADD $4, R0, R2
 	WORD $0x4d40c843 // ld1r {v3.4s}, [x2]
 	WORD $0x4f285464 // shl v4.4s, v3.4s, #8
@@ -14667,11 +14667,20 @@ TEXT ·cullSmallNEON(SB), 0, $0-64
 	VMOV V0.B16, V27.B16
 	MOVD indices_base+8(FP), R25
 	MOVD indices_len+16(FP), R24
-	MOVD kept+0(FP), R22
+	MOVD kept+0(FP), R21
 	MOVD $0, R23
+	MOVD next_base+32(FP), R0
+	MOVD R0, R22
+	MOVD next_len+40(FP), R1
+	LSL $2, R1, R1
+	ADD R1, R0, R20
 	CMP $4, R24
 	BLT done5
 triangles6:
+	PRFM (R22), PLDL1KEEP
+	ADD $64, R22, R0
+	CMP R20, R0
+	CSEL LT, R0, R20, R22
 	FMOVQ 0(R25), F0
 	WORD $0x4e006301 // tbl v1.16b, {v24.16b-v27.16b}, v0.16b
 	WORD $0x6f380422 // ushr v2.4s, v1.4s, #8
@@ -14686,7 +14695,7 @@ triangles6:
 	ADD R26, R0, R0
 	FMOVQ 64(R0), F2
 	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
-	ADD R23<<2, R22, R0
+	ADD R23<<2, R21, R0
 	FMOVQ F0, 0(R0)
 	WORD $0x6f210420 // ushr v0.4s, v1.4s, #31
 	WORD $0x4eb1b800 // addv s0, v0.4s
@@ -14700,6 +14709,10 @@ done5:
 	CMP $1, R24
 	BLT done7
 triangles8:
+	PRFM (R22), PLDL1KEEP
+	ADD $64, R22, R0
+	CMP R20, R0
+	CSEL LT, R0, R20, R22
 	WORD $0x4e040f00 // dup v0.4s, w24
 	WORD $0x4eb53400 // cmgt v0.4s, v0.4s, v21.4s
 	WORD $0x4e351c01 // and v1.16b, v0.16b, v21.16b
@@ -14728,7 +14741,7 @@ triangles8:
 	ADD R26, R0, R0
 	FMOVQ 64(R0), F1
 	WORD $0x4e010041 // tbl v1.16b, {v2.16b}, v1.16b
-	ADD R23<<2, R22, R0
+	ADD R23<<2, R21, R0
 	FMOVQ F1, 0(R0)
 	WORD $0x6f210400 // ushr v0.4s, v0.4s, #31
 	WORD $0x4eb1b800 // addv s0, v0.4s
@@ -14739,12 +14752,12 @@ triangles8:
 	CMP $1, R24
 	BGE triangles8
 done7:
-	MOVD R23, ret+56(FP)
+	MOVD R23, ret+80(FP)
 	B done4
 large3:
 	MOVD indices_base+8(FP), R25
 	MOVD indices_len+16(FP), R24
-	MOVD r+40(FP), R0
+	MOVD r+64(FP), R0
 	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
 	WORD $0x4f285401 // shl v1.4s, v0.4s, #8
 	FMOVQ 464(R26), F2
@@ -14755,7 +14768,7 @@ large3:
 	WORD $0x6ea28400 // sub v0.4s, v0.4s, v2.4s
 	WORD $0x4f305402 // shl v2.4s, v0.4s, #16
 	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
-	MOVD vertices+32(FP), R0
+	MOVD vertices+56(FP), R0
 	FMOVQ 0(R0), F2
 	WORD $0x4ea18442 // add v2.4s, v2.4s, v1.4s
 	WORD $0x4f380442 // sshr v2.4s, v2.4s, #8
@@ -14840,11 +14853,20 @@ large3:
 	VMOV V3.B16, V25.B16
 	VMOV V4.B16, V26.B16
 	VMOV V1.B16, V27.B16
-	MOVD kept+0(FP), R22
+	MOVD kept+0(FP), R21
 	MOVD $0, R23
+	MOVD next_base+32(FP), R0
+	MOVD R0, R22
+	MOVD next_len+40(FP), R1
+	LSL $2, R1, R1
+	ADD R1, R0, R20
 	CMP $4, R24
 	BLT done9
 triangles10:
+	PRFM (R22), PLDL1KEEP
+	ADD $64, R22, R0
+	CMP R20, R0
+	CSEL LT, R0, R20, R22
 	FMOVQ 0(R25), F0
 	WORD $0x4e006301 // tbl v1.16b, {v24.16b-v27.16b}, v0.16b
 	WORD $0x6f380422 // ushr v2.4s, v1.4s, #8
@@ -14857,7 +14879,7 @@ triangles10:
 	ADD R26, R0, R0
 	FMOVQ 64(R0), F2
 	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
-	ADD R23<<2, R22, R0
+	ADD R23<<2, R21, R0
 	FMOVQ F0, 0(R0)
 	WORD $0x6f210420 // ushr v0.4s, v1.4s, #31
 	WORD $0x4eb1b800 // addv s0, v0.4s
@@ -14871,6 +14893,10 @@ done9:
 	CMP $1, R24
 	BLT done11
 triangles12:
+	PRFM (R22), PLDL1KEEP
+	ADD $64, R22, R0
+	CMP R20, R0
+	CSEL LT, R0, R20, R22
 	WORD $0x4e040f00 // dup v0.4s, w24
 	WORD $0x4eb53400 // cmgt v0.4s, v0.4s, v21.4s
 	WORD $0x4e351c01 // and v1.16b, v0.16b, v21.16b
@@ -14897,7 +14923,7 @@ triangles12:
 	ADD R26, R0, R0
 	FMOVQ 64(R0), F1
 	WORD $0x4e010041 // tbl v1.16b, {v2.16b}, v1.16b
-	ADD R23<<2, R22, R0
+	ADD R23<<2, R21, R0
 	FMOVQ F1, 0(R0)
 	WORD $0x6f210400 // ushr v0.4s, v0.4s, #31
 	WORD $0x4eb1b800 // addv s0, v0.4s
@@ -14908,8 +14934,8 @@ triangles12:
 	CMP $1, R24
 	BGE triangles12
 done11:
-	MOVD kept+0(FP), R22
-	MOVD r+40(FP), R0
+	MOVD kept+0(FP), R21
+	MOVD r+64(FP), R0
 	ADD $4, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
 	WORD $0x4f285401 // shl v1.4s, v0.4s, #8
@@ -14921,7 +14947,7 @@ done11:
 	WORD $0x6ea28400 // sub v0.4s, v0.4s, v2.4s
 	WORD $0x4f305402 // shl v2.4s, v0.4s, #16
 	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
-	MOVD vertices+32(FP), R0
+	MOVD vertices+56(FP), R0
 	FMOVQ 1024(R0), F2
 	WORD $0x4ea18442 // add v2.4s, v2.4s, v1.4s
 	WORD $0x4f380442 // sshr v2.4s, v2.4s, #8
@@ -15006,12 +15032,21 @@ done11:
 	VMOV V3.B16, V25.B16
 	VMOV V4.B16, V26.B16
 	VMOV V1.B16, V27.B16
-	MOVD R22, R25
+	MOVD R21, R25
 	MOVD R23, R24
 	MOVD $0, R23
+	MOVD next_base+32(FP), R0
+	MOVD R0, R22
+	MOVD next_len+40(FP), R1
+	LSL $2, R1, R1
+	ADD R1, R0, R20
 	CMP $4, R24
 	BLT done13
 triangles14:
+	PRFM (R22), PLDL1KEEP
+	ADD $64, R22, R0
+	CMP R20, R0
+	CSEL LT, R0, R20, R22
 	FMOVQ 0(R25), F0
 	WORD $0x4e006301 // tbl v1.16b, {v24.16b-v27.16b}, v0.16b
 	WORD $0x6f380422 // ushr v2.4s, v1.4s, #8
@@ -15024,7 +15059,7 @@ triangles14:
 	ADD R26, R0, R0
 	FMOVQ 64(R0), F2
 	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
-	ADD R23<<2, R22, R0
+	ADD R23<<2, R21, R0
 	FMOVQ F0, 0(R0)
 	WORD $0x6f210420 // ushr v0.4s, v1.4s, #31
 	WORD $0x4eb1b800 // addv s0, v0.4s
@@ -15038,6 +15073,10 @@ done13:
 	CMP $1, R24
 	BLT done15
 triangles16:
+	PRFM (R22), PLDL1KEEP
+	ADD $64, R22, R0
+	CMP R20, R0
+	CSEL LT, R0, R20, R22
 	WORD $0x4e040f00 // dup v0.4s, w24
 	WORD $0x4eb53400 // cmgt v0.4s, v0.4s, v21.4s
 	WORD $0x4e351c01 // and v1.16b, v0.16b, v21.16b
@@ -15064,7 +15103,7 @@ triangles16:
 	ADD R26, R0, R0
 	FMOVQ 64(R0), F1
 	WORD $0x4e010041 // tbl v1.16b, {v2.16b}, v1.16b
-	ADD R23<<2, R22, R0
+	ADD R23<<2, R21, R0
 	FMOVQ F1, 0(R0)
 	WORD $0x6f210400 // ushr v0.4s, v0.4s, #31
 	WORD $0x4eb1b800 // addv s0, v0.4s
@@ -15075,14 +15114,14 @@ triangles16:
 	CMP $1, R24
 	BGE triangles16
 done15:
-	MOVD R23, ret+56(FP)
+	MOVD R23, ret+80(FP)
 done4:
 	B done1
 more2:
-	MOVD count+48(FP), R0
+	MOVD count+72(FP), R0
 	CMP $97, R0
 	BGE more17
-	MOVD r+40(FP), R0
+	MOVD r+64(FP), R0
 	MOVW 8(R0), R1
 	MOVW 0(R0), R2
 	SUB R2, R1, R1
@@ -15103,7 +15142,7 @@ more2:
 	WORD $0x6ea38400 // sub v0.4s, v0.4s, v3.4s
 	WORD $0x4f305403 // shl v3.4s, v0.4s, #16
 	WORD $0x4ea31c00 // orr v0.16b, v0.16b, v3.16b
-	MOVD vertices+32(FP), R1
+	MOVD vertices+56(FP), R1
 	ADD $4, R0, R2
 	WORD $0x4d40c843 // ld1r {v3.4s}, [x2]
 	WORD $0x4f285464 // shl v4.4s, v3.4s, #8
@@ -15387,11 +15426,20 @@ more2:
 	VMOV V0.B16, V29.B16
 	MOVD indices_base+8(FP), R25
 	MOVD indices_len+16(FP), R24
-	MOVD kept+0(FP), R22
+	MOVD kept+0(FP), R21
 	MOVD $0, R23
+	MOVD next_base+32(FP), R0
+	MOVD R0, R22
+	MOVD next_len+40(FP), R1
+	LSL $2, R1, R1
+	ADD R1, R0, R20
 	CMP $4, R24
 	BLT done20
 triangles21:
+	PRFM (R22), PLDL1KEEP
+	ADD $64, R22, R0
+	CMP R20, R0
+	CSEL LT, R0, R20, R22
 	FMOVQ 0(R25), F0
 	WORD $0x4e006301 // tbl v1.16b, {v24.16b-v27.16b}, v0.16b
 	WORD $0x6e331c02 // eor v2.16b, v0.16b, v19.16b
@@ -15408,7 +15456,7 @@ triangles21:
 	ADD R26, R0, R0
 	FMOVQ 64(R0), F2
 	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
-	ADD R23<<2, R22, R0
+	ADD R23<<2, R21, R0
 	FMOVQ F0, 0(R0)
 	WORD $0x6f210420 // ushr v0.4s, v1.4s, #31
 	WORD $0x4eb1b800 // addv s0, v0.4s
@@ -15422,6 +15470,10 @@ done20:
 	CMP $1, R24
 	BLT done22
 triangles23:
+	PRFM (R22), PLDL1KEEP
+	ADD $64, R22, R0
+	CMP R20, R0
+	CSEL LT, R0, R20, R22
 	WORD $0x4e040f00 // dup v0.4s, w24
 	WORD $0x4eb53400 // cmgt v0.4s, v0.4s, v21.4s
 	WORD $0x4e351c01 // and v1.16b, v0.16b, v21.16b
@@ -15452,7 +15504,7 @@ triangles23:
 	ADD R26, R0, R0
 	FMOVQ 64(R0), F1
 	WORD $0x4e010041 // tbl v1.16b, {v2.16b}, v1.16b
-	ADD R23<<2, R22, R0
+	ADD R23<<2, R21, R0
 	FMOVQ F1, 0(R0)
 	WORD $0x6f210400 // ushr v0.4s, v0.4s, #31
 	WORD $0x4eb1b800 // addv s0, v0.4s
@@ -15463,12 +15515,12 @@ triangles23:
 	CMP $1, R24
 	BGE triangles23
 done22:
-	MOVD R23, ret+56(FP)
+	MOVD R23, ret+80(FP)
 	B done19
 large18:
 	MOVD indices_base+8(FP), R25
 	MOVD indices_len+16(FP), R24
-	MOVD r+40(FP), R0
+	MOVD r+64(FP), R0
 	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
 	WORD $0x4f285401 // shl v1.4s, v0.4s, #8
 	FMOVQ 464(R26), F2
@@ -15479,7 +15531,7 @@ large18:
 	WORD $0x6ea28400 // sub v0.4s, v0.4s, v2.4s
 	WORD $0x4f305402 // shl v2.4s, v0.4s, #16
 	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
-	MOVD vertices+32(FP), R0
+	MOVD vertices+56(FP), R0
 	FMOVQ 0(R0), F2
 	WORD $0x4ea18442 // add v2.4s, v2.4s, v1.4s
 	WORD $0x4f380442 // sshr v2.4s, v2.4s, #8
@@ -15606,11 +15658,20 @@ large18:
 	VMOV V5.B16, V27.B16
 	VMOV V6.B16, V28.B16
 	VMOV V1.B16, V29.B16
-	MOVD kept+0(FP), R22
+	MOVD kept+0(FP), R21
 	MOVD $0, R23
+	MOVD next_base+32(FP), R0
+	MOVD R0, R22
+	MOVD next_len+40(FP), R1
+	LSL $2, R1, R1
+	ADD R1, R0, R20
 	CMP $4, R24
 	BLT done24
 triangles25:
+	PRFM (R22), PLDL1KEEP
+	ADD $64, R22, R0
+	CMP R20, R0
+	CSEL LT, R0, R20, R22
 	FMOVQ 0(R25), F0
 	WORD $0x4e006301 // tbl v1.16b, {v24.16b-v27.16b}, v0.16b
 	WORD $0x6e331c02 // eor v2.16b, v0.16b, v19.16b
@@ -15625,7 +15686,7 @@ triangles25:
 	ADD R26, R0, R0
 	FMOVQ 64(R0), F2
 	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
-	ADD R23<<2, R22, R0
+	ADD R23<<2, R21, R0
 	FMOVQ F0, 0(R0)
 	WORD $0x6f210420 // ushr v0.4s, v1.4s, #31
 	WORD $0x4eb1b800 // addv s0, v0.4s
@@ -15639,6 +15700,10 @@ done24:
 	CMP $1, R24
 	BLT done26
 triangles27:
+	PRFM (R22), PLDL1KEEP
+	ADD $64, R22, R0
+	CMP R20, R0
+	CSEL LT, R0, R20, R22
 	WORD $0x4e040f00 // dup v0.4s, w24
 	WORD $0x4eb53400 // cmgt v0.4s, v0.4s, v21.4s
 	WORD $0x4e351c01 // and v1.16b, v0.16b, v21.16b
@@ -15667,7 +15732,7 @@ triangles27:
 	ADD R26, R0, R0
 	FMOVQ 64(R0), F1
 	WORD $0x4e010041 // tbl v1.16b, {v2.16b}, v1.16b
-	ADD R23<<2, R22, R0
+	ADD R23<<2, R21, R0
 	FMOVQ F1, 0(R0)
 	WORD $0x6f210400 // ushr v0.4s, v0.4s, #31
 	WORD $0x4eb1b800 // addv s0, v0.4s
@@ -15678,8 +15743,8 @@ triangles27:
 	CMP $1, R24
 	BGE triangles27
 done26:
-	MOVD kept+0(FP), R22
-	MOVD r+40(FP), R0
+	MOVD kept+0(FP), R21
+	MOVD r+64(FP), R0
 	ADD $4, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
 	WORD $0x4f285401 // shl v1.4s, v0.4s, #8
@@ -15691,7 +15756,7 @@ done26:
 	WORD $0x6ea28400 // sub v0.4s, v0.4s, v2.4s
 	WORD $0x4f305402 // shl v2.4s, v0.4s, #16
 	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
-	MOVD vertices+32(FP), R0
+	MOVD vertices+56(FP), R0
 	FMOVQ 1024(R0), F2
 	WORD $0x4ea18442 // add v2.4s, v2.4s, v1.4s
 	WORD $0x4f380442 // sshr v2.4s, v2.4s, #8
@@ -15818,12 +15883,21 @@ done26:
 	VMOV V5.B16, V27.B16
 	VMOV V6.B16, V28.B16
 	VMOV V1.B16, V29.B16
-	MOVD R22, R25
+	MOVD R21, R25
 	MOVD R23, R24
 	MOVD $0, R23
+	MOVD next_base+32(FP), R0
+	MOVD R0, R22
+	MOVD next_len+40(FP), R1
+	LSL $2, R1, R1
+	ADD R1, R0, R20
 	CMP $4, R24
 	BLT done28
 triangles29:
+	PRFM (R22), PLDL1KEEP
+	ADD $64, R22, R0
+	CMP R20, R0
+	CSEL LT, R0, R20, R22
 	FMOVQ 0(R25), F0
 	WORD $0x4e006301 // tbl v1.16b, {v24.16b-v27.16b}, v0.16b
 	WORD $0x6e331c02 // eor v2.16b, v0.16b, v19.16b
@@ -15838,7 +15912,7 @@ triangles29:
 	ADD R26, R0, R0
 	FMOVQ 64(R0), F2
 	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
-	ADD R23<<2, R22, R0
+	ADD R23<<2, R21, R0
 	FMOVQ F0, 0(R0)
 	WORD $0x6f210420 // ushr v0.4s, v1.4s, #31
 	WORD $0x4eb1b800 // addv s0, v0.4s
@@ -15852,6 +15926,10 @@ done28:
 	CMP $1, R24
 	BLT done30
 triangles31:
+	PRFM (R22), PLDL1KEEP
+	ADD $64, R22, R0
+	CMP R20, R0
+	CSEL LT, R0, R20, R22
 	WORD $0x4e040f00 // dup v0.4s, w24
 	WORD $0x4eb53400 // cmgt v0.4s, v0.4s, v21.4s
 	WORD $0x4e351c01 // and v1.16b, v0.16b, v21.16b
@@ -15880,7 +15958,7 @@ triangles31:
 	ADD R26, R0, R0
 	FMOVQ 64(R0), F1
 	WORD $0x4e010041 // tbl v1.16b, {v2.16b}, v1.16b
-	ADD R23<<2, R22, R0
+	ADD R23<<2, R21, R0
 	FMOVQ F1, 0(R0)
 	WORD $0x6f210400 // ushr v0.4s, v0.4s, #31
 	WORD $0x4eb1b800 // addv s0, v0.4s
@@ -15891,11 +15969,11 @@ triangles31:
 	CMP $1, R24
 	BGE triangles31
 done30:
-	MOVD R23, ret+56(FP)
+	MOVD R23, ret+80(FP)
 done19:
 	B done1
 more17:
-	MOVD r+40(FP), R0
+	MOVD r+64(FP), R0
 	MOVW 8(R0), R1
 	MOVW 0(R0), R2
 	SUB R2, R1, R1
@@ -15916,7 +15994,7 @@ more17:
 	WORD $0x6ea38400 // sub v0.4s, v0.4s, v3.4s
 	WORD $0x4f305403 // shl v3.4s, v0.4s, #16
 	WORD $0x4ea31c00 // orr v0.16b, v0.16b, v3.16b
-	MOVD vertices+32(FP), R1
+	MOVD vertices+56(FP), R1
 	ADD $4, R0, R2
 	WORD $0x4d40c843 // ld1r {v3.4s}, [x2]
 	WORD $0x4f285464 // shl v4.4s, v3.4s, #8
@@ -16290,11 +16368,20 @@ more17:
 	VMOV V0.B16, V31.B16
 	MOVD indices_base+8(FP), R25
 	MOVD indices_len+16(FP), R24
-	MOVD kept+0(FP), R22
+	MOVD kept+0(FP), R21
 	MOVD $0, R23
+	MOVD next_base+32(FP), R0
+	MOVD R0, R22
+	MOVD next_len+40(FP), R1
+	LSL $2, R1, R1
+	ADD R1, R0, R20
 	CMP $4, R24
 	BLT done35
 triangles36:
+	PRFM (R22), PLDL1KEEP
+	ADD $64, R22, R0
+	CMP R20, R0
+	CSEL LT, R0, R20, R22
 	FMOVQ 0(R25), F0
 	WORD $0x4e006301 // tbl v1.16b, {v24.16b-v27.16b}, v0.16b
 	WORD $0x6e331c02 // eor v2.16b, v0.16b, v19.16b
@@ -16311,7 +16398,7 @@ triangles36:
 	ADD R26, R0, R0
 	FMOVQ 64(R0), F2
 	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
-	ADD R23<<2, R22, R0
+	ADD R23<<2, R21, R0
 	FMOVQ F0, 0(R0)
 	WORD $0x6f210420 // ushr v0.4s, v1.4s, #31
 	WORD $0x4eb1b800 // addv s0, v0.4s
@@ -16325,6 +16412,10 @@ done35:
 	CMP $1, R24
 	BLT done37
 triangles38:
+	PRFM (R22), PLDL1KEEP
+	ADD $64, R22, R0
+	CMP R20, R0
+	CSEL LT, R0, R20, R22
 	WORD $0x4e040f00 // dup v0.4s, w24
 	WORD $0x4eb53400 // cmgt v0.4s, v0.4s, v21.4s
 	WORD $0x4e351c01 // and v1.16b, v0.16b, v21.16b
@@ -16355,7 +16446,7 @@ triangles38:
 	ADD R26, R0, R0
 	FMOVQ 64(R0), F1
 	WORD $0x4e010041 // tbl v1.16b, {v2.16b}, v1.16b
-	ADD R23<<2, R22, R0
+	ADD R23<<2, R21, R0
 	FMOVQ F1, 0(R0)
 	WORD $0x6f210400 // ushr v0.4s, v0.4s, #31
 	WORD $0x4eb1b800 // addv s0, v0.4s
@@ -16366,12 +16457,12 @@ triangles38:
 	CMP $1, R24
 	BGE triangles38
 done37:
-	MOVD R23, ret+56(FP)
+	MOVD R23, ret+80(FP)
 	B done34
 large33:
 	MOVD indices_base+8(FP), R25
 	MOVD indices_len+16(FP), R24
-	MOVD r+40(FP), R0
+	MOVD r+64(FP), R0
 	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
 	WORD $0x4f285401 // shl v1.4s, v0.4s, #8
 	FMOVQ 464(R26), F2
@@ -16382,7 +16473,7 @@ large33:
 	WORD $0x6ea28400 // sub v0.4s, v0.4s, v2.4s
 	WORD $0x4f305402 // shl v2.4s, v0.4s, #16
 	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
-	MOVD vertices+32(FP), R0
+	MOVD vertices+56(FP), R0
 	FMOVQ 0(R0), F2
 	WORD $0x4ea18442 // add v2.4s, v2.4s, v1.4s
 	WORD $0x4f380442 // sshr v2.4s, v2.4s, #8
@@ -16551,11 +16642,20 @@ large33:
 	VMOV V7.B16, V29.B16
 	VMOV V8.B16, V30.B16
 	VMOV V1.B16, V31.B16
-	MOVD kept+0(FP), R22
+	MOVD kept+0(FP), R21
 	MOVD $0, R23
+	MOVD next_base+32(FP), R0
+	MOVD R0, R22
+	MOVD next_len+40(FP), R1
+	LSL $2, R1, R1
+	ADD R1, R0, R20
 	CMP $4, R24
 	BLT done39
 triangles40:
+	PRFM (R22), PLDL1KEEP
+	ADD $64, R22, R0
+	CMP R20, R0
+	CSEL LT, R0, R20, R22
 	FMOVQ 0(R25), F0
 	WORD $0x4e006301 // tbl v1.16b, {v24.16b-v27.16b}, v0.16b
 	WORD $0x6e331c02 // eor v2.16b, v0.16b, v19.16b
@@ -16570,7 +16670,7 @@ triangles40:
 	ADD R26, R0, R0
 	FMOVQ 64(R0), F2
 	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
-	ADD R23<<2, R22, R0
+	ADD R23<<2, R21, R0
 	FMOVQ F0, 0(R0)
 	WORD $0x6f210420 // ushr v0.4s, v1.4s, #31
 	WORD $0x4eb1b800 // addv s0, v0.4s
@@ -16584,6 +16684,10 @@ done39:
 	CMP $1, R24
 	BLT done41
 triangles42:
+	PRFM (R22), PLDL1KEEP
+	ADD $64, R22, R0
+	CMP R20, R0
+	CSEL LT, R0, R20, R22
 	WORD $0x4e040f00 // dup v0.4s, w24
 	WORD $0x4eb53400 // cmgt v0.4s, v0.4s, v21.4s
 	WORD $0x4e351c01 // and v1.16b, v0.16b, v21.16b
@@ -16612,7 +16716,7 @@ triangles42:
 	ADD R26, R0, R0
 	FMOVQ 64(R0), F1
 	WORD $0x4e010041 // tbl v1.16b, {v2.16b}, v1.16b
-	ADD R23<<2, R22, R0
+	ADD R23<<2, R21, R0
 	FMOVQ F1, 0(R0)
 	WORD $0x6f210400 // ushr v0.4s, v0.4s, #31
 	WORD $0x4eb1b800 // addv s0, v0.4s
@@ -16623,8 +16727,8 @@ triangles42:
 	CMP $1, R24
 	BGE triangles42
 done41:
-	MOVD kept+0(FP), R22
-	MOVD r+40(FP), R0
+	MOVD kept+0(FP), R21
+	MOVD r+64(FP), R0
 	ADD $4, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
 	WORD $0x4f285401 // shl v1.4s, v0.4s, #8
@@ -16636,7 +16740,7 @@ done41:
 	WORD $0x6ea28400 // sub v0.4s, v0.4s, v2.4s
 	WORD $0x4f305402 // shl v2.4s, v0.4s, #16
 	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
-	MOVD vertices+32(FP), R0
+	MOVD vertices+56(FP), R0
 	FMOVQ 1024(R0), F2
 	WORD $0x4ea18442 // add v2.4s, v2.4s, v1.4s
 	WORD $0x4f380442 // sshr v2.4s, v2.4s, #8
@@ -16805,12 +16909,21 @@ done41:
 	VMOV V7.B16, V29.B16
 	VMOV V8.B16, V30.B16
 	VMOV V1.B16, V31.B16
-	MOVD R22, R25
+	MOVD R21, R25
 	MOVD R23, R24
 	MOVD $0, R23
+	MOVD next_base+32(FP), R0
+	MOVD R0, R22
+	MOVD next_len+40(FP), R1
+	LSL $2, R1, R1
+	ADD R1, R0, R20
 	CMP $4, R24
 	BLT done43
 triangles44:
+	PRFM (R22), PLDL1KEEP
+	ADD $64, R22, R0
+	CMP R20, R0
+	CSEL LT, R0, R20, R22
 	FMOVQ 0(R25), F0
 	WORD $0x4e006301 // tbl v1.16b, {v24.16b-v27.16b}, v0.16b
 	WORD $0x6e331c02 // eor v2.16b, v0.16b, v19.16b
@@ -16825,7 +16938,7 @@ triangles44:
 	ADD R26, R0, R0
 	FMOVQ 64(R0), F2
 	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
-	ADD R23<<2, R22, R0
+	ADD R23<<2, R21, R0
 	FMOVQ F0, 0(R0)
 	WORD $0x6f210420 // ushr v0.4s, v1.4s, #31
 	WORD $0x4eb1b800 // addv s0, v0.4s
@@ -16839,6 +16952,10 @@ done43:
 	CMP $1, R24
 	BLT done45
 triangles46:
+	PRFM (R22), PLDL1KEEP
+	ADD $64, R22, R0
+	CMP R20, R0
+	CSEL LT, R0, R20, R22
 	WORD $0x4e040f00 // dup v0.4s, w24
 	WORD $0x4eb53400 // cmgt v0.4s, v0.4s, v21.4s
 	WORD $0x4e351c01 // and v1.16b, v0.16b, v21.16b
@@ -16867,7 +16984,7 @@ triangles46:
 	ADD R26, R0, R0
 	FMOVQ 64(R0), F1
 	WORD $0x4e010041 // tbl v1.16b, {v2.16b}, v1.16b
-	ADD R23<<2, R22, R0
+	ADD R23<<2, R21, R0
 	FMOVQ F1, 0(R0)
 	WORD $0x6f210400 // ushr v0.4s, v0.4s, #31
 	WORD $0x4eb1b800 // addv s0, v0.4s
@@ -16878,7 +16995,7 @@ triangles46:
 	CMP $1, R24
 	BGE triangles46
 done45:
-	MOVD R23, ret+56(FP)
+	MOVD R23, ret+80(FP)
 done34:
 	B done1
 more32:
@@ -16887,26 +17004,18 @@ done1:
 
 TEXT ·assembleNEON(SB), 0, $0-48
 	MOVD indices+8(FP), R24
-	MOVD n+40(FP), R21
+	MOVD n+40(FP), R22
 	MOVD vertices+16(FP), R23
 	MOVD out+0(FP), R0
 	MOVD first+32(FP), R1
 	LSL $2, R1, R1
 	ADD R1, R0, R25
-	MOVW cluster+24(FP), R22
+	MOVW cluster+24(FP), R0
+	WORD $0x4e040c1f // dup v31.4s, w0
 triangles1:
-	MOVW 0(R24), R0
-	MOVW R0, 5120(R25)
-	MOVW 4(R24), R0
-	MOVW R0, 5124(R25)
-	MOVW 8(R24), R0
-	MOVW R0, 5128(R25)
-	MOVW 12(R24), R0
-	MOVW R0, 5132(R25)
-	MOVW R22, 5632(R25)
-	MOVW R22, 5636(R25)
-	MOVW R22, 5640(R25)
-	MOVW R22, 5644(R25)
+	FMOVQ 0(R24), F0
+	FMOVQ F0, 5120(R25)
+	FMOVQ F31, 5632(R25)
 	MOVBU 0(R24), R0
 	MOVBU 4(R24), R1
 	MOVBU 8(R24), R2
@@ -17005,8 +17114,8 @@ triangles1:
 	MOVW R0, 4108(R25)
 	ADD $16, R24, R24
 	ADD $16, R25, R25
-	ADD $-4, R21, R21
-	CMP $1, R21
+	ADD $-4, R22, R22
+	CMP $1, R22
 	BGE triangles1
 	RET
 

@@ -555,8 +555,9 @@ func CullSlivers(out, in *Triangles, steps, n int) int {
 
 // CullSmall keeps the triangles whose bounds hold a sample of a rectangle, in a window that is filled, and returns how many they are.
 // There must be at most MaxTriangles. The low three bytes of each index word are its corners, among the first count vertices.
-func CullSmall(kept *[MaxTriangles]uint32, indices []uint32, vertices *Vertices, r *Rect, count int) int {
-	return cullSmall(kept, indices, vertices, r, count)
+// The kernel also prefetches next, or some of it.
+func CullSmall(kept *[MaxTriangles]uint32, indices, next []uint32, vertices *Vertices, r *Rect, count int) int {
+	return cullSmall(kept, indices, next, vertices, r, count)
 }
 
 // Assemble sets n triangles, from the first on, to those of a cluster that have these index words. n is not 0,

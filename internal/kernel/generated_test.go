@@ -105,7 +105,7 @@ var kernels = []kernelInfo{
 	{name: "FindPenumbrae", run: FindPenumbrae, params: "out at v m n", twin: false, exact: false, compacts: true},
 	{name: "FilterShadows", run: FilterShadows, params: "p m spiral taps n", twin: false, exact: false, compacts: false},
 	{name: "CullSlivers", run: CullSlivers, params: "out in steps n", twin: false, exact: true, compacts: true},
-	{name: "CullSmall", run: CullSmall, params: "kept indices vertices r count", twin: true, exact: true, compacts: false},
+	{name: "CullSmall", run: CullSmall, params: "kept indices next vertices r count", twin: true, exact: true, compacts: false},
 	{name: "Assemble", run: Assemble, params: "out indices vertices cluster first n", twin: true, exact: true, compacts: false},
 	{name: "SortKeys", run: SortKeys, params: "keys b n", twin: false, exact: true, compacts: true},
 	{name: "CountGreater", run: CountGreater, params: "ranks keys others n", twin: false, exact: true, compacts: false},

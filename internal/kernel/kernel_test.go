@@ -166,7 +166,7 @@ func runGeometry(seed uint64) *geometry {
 	for i := range indices {
 		indices[i] = random.Uint32() & 0x7f7f7f7f
 	}
-	clear(out.kept[CullSmall(&out.kept, indices, &out.vertices, &Rect{0, 0, window.Width, window.Height}, MaxShared):])
+	clear(out.kept[CullSmall(&out.kept, indices, nil, &out.vertices, &Rect{0, 0, window.Width, window.Height}, MaxShared):])
 	FrustumCull(&out.extents, &boxes, &view, &window, MaxBoxes)
 	for i := range MaxTriangles {
 		for k := range 3 {

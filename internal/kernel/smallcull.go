@@ -8,9 +8,11 @@ type Rect struct{ Left, Top, Right, Bottom int32 }
 
 // cullSmall keeps the triangles whose bounds hold a sample of a rectangle, in a window that is filled, and returns how many they are.
 // There must be at most MaxTriangles. The low three bytes of each index word are its corners, among the first count vertices.
+// The kernel also prefetches next, or some of it.
 //
 //kernel:twin exact
-func cullSmall(kept *[MaxTriangles]uint32, indices []uint32, vertices *Vertices, r *Rect, count int) int {
+func cullSmall(kept *[MaxTriangles]uint32, indices, next []uint32, vertices *Vertices, r *Rect, count int) int {
+	prefetch(next)
 	// A vertex's cell is how many of the columns lie to its left, and of the rows above it. The corners must differ in both.
 	var cells [MaxShared]uint16
 	for i := range cells[:count] {

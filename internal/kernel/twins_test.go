@@ -37,7 +37,7 @@ func init() {
 			for i := range count {
 				vertices.X[i], vertices.Y[i] = place(r.Left, r.Right), place(r.Top, r.Bottom)
 			}
-			return []any{one[[MaxTriangles]uint32](m), packedIndices(m, indices, count), vertices, r, count}
+			return []any{one[[MaxTriangles]uint32](m), packedIndices(m, indices, count), elements[uint32](m, m.n), vertices, r, count}
 		},
 		"CullByOutcodes": func(m *maker) []any {
 			// Small whole numbers round alike on each CPU. The Go leaves the bits past the last triangle clear, and so does a vector of them.

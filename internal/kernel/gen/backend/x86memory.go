@@ -27,7 +27,7 @@ func (x x86) lowerMemory(m *machine, v *ir.Value) *register {
 	case ir.Broadcast:
 		return access("VBROADCASTSS @, {d}")
 	case ir.Store:
-		return access("VMOVUPS {0}, @", in...)
+		return access(map[int]string{0: "VMOVUPS {0}, @", 16: "VMOVUPS {0x}, @"}[v.Size], in...)
 	case ir.StoreIf:
 		if x.wide {
 			return access("VMOVUPS {0}, {1}, @", in...)

@@ -133,11 +133,17 @@ func (f *builder) apart(cells *ir.Value, bits uint32) *ir.Value {
 // keepTriangles copies to the kernel's result those of a list for which a test gives more than 0, and returns how many they are.
 func (f *builder) keepTriangles(list triangleList, test func(corners *ir.Value) *ir.Value) *ir.Value {
 	kept, next, left, count := f.Arg("kept"), f.Var(list.start), f.Var(list.length), f.Var(f.Int(0))
+	// A cluster has about four words for each triangle. Prefetches that are spread among the work do not wait for each other.
+	ahead, end, bytes := f.Var(f.Arg("next")), f.scaled(f.Arg("next"), f.Len("next"), 4), 16*f.Lanes
 	// loop takes a vector of triangles at a time, while at least so many are left.
 	loop := func(least int) {
 		done := f.NewLabel("done")
 		f.Jump(ir.JumpIfLess, done, left, f.Int(least))
 		again, keep := f.Loop("triangles"), f.Bool(true)
+		for line := 0; line < bytes; line += 64 {
+			f.Emit(ir.Value{Op: ir.Prefetch, At: at(ahead).Plus(line)})
+		}
+		f.Set(ahead, f.Op(ir.MinInt, f.Op(ir.AddInt, ahead, f.Int(bytes)), end))
 		var corners *ir.Value
 		if least == f.Lanes {
 			corners = f.load(at(next))
@@ -163,7 +169,7 @@ func (f *builder) keepTriangles(list triangleList, test func(corners *ir.Value) 
 // assemble looks whole vectors up where the vertices fit in registers. Elsewhere it copies words, four triangles at a time.
 func assemble(f *builder) {
 	words, left, vertices := f.Var(f.Arg("indices")), f.Var(f.Arg("n")), f.Arg("vertices")
-	to, cluster, step := f.Var(f.scaled(f.Arg("out"), f.Arg("first"), 4)), f.Arg("cluster"), 4
+	to, cluster, step := f.Var(f.scaled(f.Arg("out"), f.Arg("first"), 4)), f.Op(ir.Splat, f.Arg("cluster")), 4
 	out, again := f.fields("Triangles", at(to)), f.Loop("triangles")
 	eachValue := func(corner int, do func(name string, place ir.Address)) {
 		for _, name := range []string{"X", "Y", "Depth"} {
@@ -174,7 +180,7 @@ func assemble(f *builder) {
 		step = f.Lanes
 		packed := f.load(at(words))
 		f.Store(out("Indices"), packed)
-		f.Store(out("Cluster"), f.Op(ir.Splat, cluster))
+		f.Store(out("Cluster"), cluster)
 		for k := range 3 {
 			corner := f.Op(ir.And, f.Op(ir.Shr, packed, f.Words(8*uint32(k))), f.Words(uint32(f.number("MaxShared")-1)))
 			eachValue(k, func(name string, place ir.Address) {
@@ -188,8 +194,8 @@ func assemble(f *builder) {
 				f.StoreInt(to.Plus(4*i), value(i))
 			}
 		}
-		copyRow(out("Indices"), func(i int) *ir.Value { return f.LoadInt(at(words).Plus(4*i), 4) })
-		copyRow(out("Cluster"), func(int) *ir.Value { return cluster })
+		f.StoreQuad(out("Indices"), f.LoadParts(16, at(words)))
+		f.StoreQuad(out("Cluster"), cluster)
 		for k := range 3 {
 			var corners []fields
 			for i := range step {
