@@ -165,7 +165,9 @@ func (t *tile) flush() {
 	if n == 0 {
 		return
 	}
-	kernel.Setup(&t.setup, survivors, &t.window, &p.facing, n)
+	if kernel.Setup(&t.setup, survivors, &t.window, &p.facing, n) >= kernel.ManyRows {
+		kernel.SetLimits(&t.setup, survivors, &t.window, n)
+	}
 	t.target.ID = uint32(len(t.visible) * kernel.PlanesSize)
 	p.fill(&t.target, &t.setup, n)
 	for _, i := range t.target.Passed[:t.target.Count] {

@@ -1447,23 +1447,41 @@ func cullTrianglesAVX512(out, in *Triangles, window *Window, facing *Facing, n i
 func cullTrianglesAVX2(out, in *Triangles, window *Window, facing *Facing, n int) (int, int, int32)
 
 // Setup finds the bounds, edge functions and depth plane of the first n triangles.
-func Setup(out *TriangleSetup, in *Triangles, window *Window, facing *Facing, n int) {
+// It returns the most rows that one has after its first column of blocks. From ManyRows on, SetLimits must follow.
+func Setup(out *TriangleSetup, in *Triangles, window *Window, facing *Facing, n int) int32 {
 	if Using >= AVX512 && n <= 128 {
-		setupAVX512(out, in, window, facing, n)
-		return
+		return setupAVX512(out, in, window, facing, n)
 	}
 	if Using >= AVX2 && n <= 128 {
-		setupAVX2(out, in, window, facing, n)
-		return
+		return setupAVX2(out, in, window, facing, n)
 	}
-	setup(out, in, window, facing, n)
+	return setup(out, in, window, facing, n)
 }
 
 //go:noescape
-func setupAVX512(out *TriangleSetup, in *Triangles, window *Window, facing *Facing, n int)
+func setupAVX512(out *TriangleSetup, in *Triangles, window *Window, facing *Facing, n int) int32
 
 //go:noescape
-func setupAVX2(out *TriangleSetup, in *Triangles, window *Window, facing *Facing, n int)
+func setupAVX2(out *TriangleSetup, in *Triangles, window *Window, facing *Facing, n int) int32
+
+// SetLimits adds Limit and Slant to the first n triangles that Setup made, and empties those that lie outside their rectangles.
+func SetLimits(out *TriangleSetup, in *Triangles, window *Window, n int) {
+	if Using >= AVX512 && n <= 128 {
+		setLimitsAVX512(out, in, window, n)
+		return
+	}
+	if Using >= AVX2 && n <= 128 {
+		setLimitsAVX2(out, in, window, n)
+		return
+	}
+	setLimits(out, in, window, n)
+}
+
+//go:noescape
+func setLimitsAVX512(out *TriangleSetup, in *Triangles, window *Window, n int)
+
+//go:noescape
+func setLimitsAVX2(out *TriangleSetup, in *Triangles, window *Window, n int)
 
 // ToneMap multiplies the first n samples by an exposure, and rolls off their highlights.
 func ToneMap(c *Colors, gain float32, n int) {

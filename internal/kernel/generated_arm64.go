@@ -957,16 +957,28 @@ func CullTriangles(out, in *Triangles, window *Window, facing *Facing, n int) (i
 func cullTrianglesNEON(out, in *Triangles, window *Window, facing *Facing, n int) (int, int, int32)
 
 // Setup finds the bounds, edge functions and depth plane of the first n triangles.
-func Setup(out *TriangleSetup, in *Triangles, window *Window, facing *Facing, n int) {
+// It returns the most rows that one has after its first column of blocks. From ManyRows on, SetLimits must follow.
+func Setup(out *TriangleSetup, in *Triangles, window *Window, facing *Facing, n int) int32 {
 	if Using >= NEON && n <= 128 {
-		setupNEON(out, in, window, facing, n)
-		return
+		return setupNEON(out, in, window, facing, n)
 	}
-	setup(out, in, window, facing, n)
+	return setup(out, in, window, facing, n)
 }
 
 //go:noescape
-func setupNEON(out *TriangleSetup, in *Triangles, window *Window, facing *Facing, n int)
+func setupNEON(out *TriangleSetup, in *Triangles, window *Window, facing *Facing, n int) int32
+
+// SetLimits adds Limit and Slant to the first n triangles that Setup made, and empties those that lie outside their rectangles.
+func SetLimits(out *TriangleSetup, in *Triangles, window *Window, n int) {
+	if Using >= NEON && n <= 128 {
+		setLimitsNEON(out, in, window, n)
+		return
+	}
+	setLimits(out, in, window, n)
+}
+
+//go:noescape
+func setLimitsNEON(out *TriangleSetup, in *Triangles, window *Window, n int)
 
 // ToneMap multiplies the first n samples by an exposure, and rolls off their highlights.
 func ToneMap(c *Colors, gain float32, n int) {

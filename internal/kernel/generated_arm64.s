@@ -12013,8 +12013,13 @@ done1:
 	MOVW R0, ret2+56(FP)
 	RET
 
-TEXT ·setupNEON(SB), 0, $312-40
+TEXT ·setupNEON(SB), 0, $104-44
 	MOVD $constants<>(SB), R26
+	FMOVQ 400(R26), F31
+	FMOVQ 464(R26), F30
+	FMOVQ 416(R26), F29
+	FMOVQ 448(R26), F28
+	FMOVQ 480(R26), F25
 	MOVD out+0(FP), R24
 	MOVD in+8(FP), R23
 	MOVD window+16(FP), R0
@@ -12022,22 +12027,24 @@ TEXT ·setupNEON(SB), 0, $312-40
 	MOVD n+32(FP), R2
 	LSL $2, R2, R22
 	MOVD $0, R25
-	ADD $8, R0, R2
-	WORD $0x4d40c840 // ld1r {v0.4s}, [x2]
-	FMOVQ F0, 16(RSP)
+	FMOVQ 400(R26), F27
+	ADD $8, R0, R3
+	WORD $0x4d40c87a // ld1r {v26.4s}, [x3]
 	ADD $12, R0, R0
 	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
-	FMOVQ F0, 32(RSP)
+	FMOVQ F0, 16(RSP)
 	ADD $4, R1, R0
 	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
-	FMOVQ F0, 48(RSP)
+	FMOVQ F0, 32(RSP)
 	ADD $8, R1, R0
 	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
-	FMOVQ F0, 64(RSP)
+	FMOVQ F0, 48(RSP)
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	FMOVQ F0, 80(RSP)
+	FMOVQ F0, 64(RSP)
 	ADD $12, R1, R0
 	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
+	FMOVQ F0, 80(RSP)
+	WORD $0x4e040c40 // dup v0.4s, w2
 	FMOVQ F0, 96(RSP)
 	CMP R22, R25
 	BGE done1
@@ -12051,391 +12058,199 @@ loop2:
 	FMOVQ 2560(R0), F5
 	WORD $0x4ea26c06 // smin v6.4s, v0.4s, v2.4s
 	WORD $0x4ea46cc6 // smin v6.4s, v6.4s, v4.4s
-	FMOVQ 464(R26), F7
-	WORD $0x4ea784c6 // add v6.4s, v6.4s, v7.4s
+	WORD $0x4ebe84c6 // add v6.4s, v6.4s, v30.4s
 	WORD $0x4f3804c6 // sshr v6.4s, v6.4s, #8
-	FMOVQ 400(R26), F8
-	WORD $0x4ea864c6 // smax v6.4s, v6.4s, v8.4s
-	FMOVQ 16(RSP), F9
-	WORD $0x4ea96cc6 // smin v6.4s, v6.4s, v9.4s
-	FMOVQ 2368(R26), F10
-	WORD $0x4e6a1cc6 // bic v6.16b, v6.16b, v10.16b
-	WORD $0x4ea36c2a // smin v10.4s, v1.4s, v3.4s
-	WORD $0x4ea56d4a // smin v10.4s, v10.4s, v5.4s
-	WORD $0x4ea7854a // add v10.4s, v10.4s, v7.4s
-	WORD $0x4f38054a // sshr v10.4s, v10.4s, #8
-	WORD $0x4ea8654a // smax v10.4s, v10.4s, v8.4s
-	FMOVQ 32(RSP), F11
-	WORD $0x4eab6d4a // smin v10.4s, v10.4s, v11.4s
-	WORD $0x4ea2640c // smax v12.4s, v0.4s, v2.4s
-	WORD $0x4ea4658c // smax v12.4s, v12.4s, v4.4s
-	WORD $0x4ea7858c // add v12.4s, v12.4s, v7.4s
-	WORD $0x4f38058c // sshr v12.4s, v12.4s, #8
-	WORD $0x4ea8658c // smax v12.4s, v12.4s, v8.4s
-	WORD $0x4ea96d8c // smin v12.4s, v12.4s, v9.4s
-	WORD $0x6ea6858c // sub v12.4s, v12.4s, v6.4s
-	FMOVQ 1104(R26), F13
-	WORD $0x4ead858c // add v12.4s, v12.4s, v13.4s
-	FMOVQ 416(R26), F13
-	WORD $0x6ead858c // sub v12.4s, v12.4s, v13.4s
-	WORD $0x4f3d058c // sshr v12.4s, v12.4s, #3
-	WORD $0x4ea3642e // smax v14.4s, v1.4s, v3.4s
-	WORD $0x4ea565ce // smax v14.4s, v14.4s, v5.4s
-	WORD $0x4ea785ce // add v14.4s, v14.4s, v7.4s
-	WORD $0x4f3805ce // sshr v14.4s, v14.4s, #8
-	WORD $0x4ea865ce // smax v14.4s, v14.4s, v8.4s
-	WORD $0x4eab6dcb // smin v11.4s, v14.4s, v11.4s
-	WORD $0x6eaa856b // sub v11.4s, v11.4s, v10.4s
-	WORD $0x4f2854ce // shl v14.4s, v6.4s, #8
-	WORD $0x4f28554f // shl v15.4s, v10.4s, #8
-	WORD $0x6eae8400 // sub v0.4s, v0.4s, v14.4s
-	WORD $0x6eaf8421 // sub v1.4s, v1.4s, v15.4s
-	WORD $0x6eae8442 // sub v2.4s, v2.4s, v14.4s
-	WORD $0x6eaf8463 // sub v3.4s, v3.4s, v15.4s
-	WORD $0x6eae8484 // sub v4.4s, v4.4s, v14.4s
-	WORD $0x6eaf84a5 // sub v5.4s, v5.4s, v15.4s
-	WORD $0x6ea0844e // sub v14.4s, v2.4s, v0.4s
-	WORD $0x6ea1846f // sub v15.4s, v3.4s, v1.4s
-	WORD $0x6ea28490 // sub v16.4s, v4.4s, v2.4s
-	WORD $0x6ea384b1 // sub v17.4s, v5.4s, v3.4s
-	WORD $0x6ea08492 // sub v18.4s, v4.4s, v0.4s
-	WORD $0x6ea184b3 // sub v19.4s, v5.4s, v1.4s
-	WORD $0x4e21d9d4 // scvtf v20.4s, v14.4s
-	WORD $0x4e21da75 // scvtf v21.4s, v19.4s
-	WORD $0x6e35de96 // fmul v22.4s, v20.4s, v21.4s
-	WORD $0x4e21da57 // scvtf v23.4s, v18.4s
-	WORD $0x4e21d9f8 // scvtf v24.4s, v15.4s
-	WORD $0x6e38def9 // fmul v25.4s, v23.4s, v24.4s
-	WORD $0x4eb9d6d6 // fsub v22.4s, v22.4s, v25.4s
-	WORD $0x4ea0fad9 // fabs v25.4s, v22.4s
-	FMOVQ 448(R26), F26
-	WORD $0x6eb9e759 // fcmgt v25.4s, v26.4s, v25.4s
-	WORD $0x4eb39ddb // mul v27.4s, v14.4s, v19.4s
-	WORD $0x4eaf9e5c // mul v28.4s, v18.4s, v15.4s
-	WORD $0x6ebc877b // sub v27.4s, v27.4s, v28.4s
-	WORD $0x4e21db7b // scvtf v27.4s, v27.4s
-	WORD $0x6e761f79 // bsl v25.16b, v27.16b, v22.16b
-	WORD $0x4f210736 // sshr v22.4s, v25.4s, #31
-	WORD $0x4ead1ed6 // orr v22.16b, v22.16b, v13.16b
-	WORD $0x4e28e73b // fcmeq v27.4s, v25.4s, v8.4s
-	FMOVQ 48(RSP), F28
-	WORD $0x6ebc8edc // cmeq v28.4s, v22.4s, v28.4s
-	WORD $0x4ebc1f7b // orr v27.16b, v27.16b, v28.16b
-	WORD $0x6ea88d9c // cmeq v28.4s, v12.4s, v8.4s
-	WORD $0x4ebc1f7b // orr v27.16b, v27.16b, v28.16b
-	WORD $0x4e7b1d6b // bic v11.16b, v11.16b, v27.16b
-	ADD R25<<0, R24, R1
-	FMOVQ F11, 8192(R1)
-	WORD $0x4ea2341b // cmgt v27.4s, v0.4s, v2.4s
-	VMOV V27.B16, V28.B16
-	WORD $0x6e601c5c // bsl v28.16b, v2.16b, v0.16b
-	VMOV V27.B16, V29.B16
-	WORD $0x6e611c7d // bsl v29.16b, v3.16b, v1.16b
-	VMOV V27.B16, V30.B16
-	WORD $0x6e621c1e // bsl v30.16b, v0.16b, v2.16b
-	WORD $0x6e631c3b // bsl v27.16b, v1.16b, v3.16b
-	WORD $0x4ea437df // cmgt v31.4s, v30.4s, v4.4s
-	FMOVQ F23, 112(RSP)
-	VMOV V31.B16, V23.B16
-	WORD $0x6e7e1c97 // bsl v23.16b, v4.16b, v30.16b
-	FMOVQ F20, 128(RSP)
-	VMOV V31.B16, V20.B16
-	WORD $0x6e7b1cb4 // bsl v20.16b, v5.16b, v27.16b
-	WORD $0x6eff1c9e // bif v30.16b, v4.16b, v31.16b
-	WORD $0x6e651f7f // bsl v31.16b, v27.16b, v5.16b
-	WORD $0x4eb7379b // cmgt v27.4s, v28.4s, v23.4s
-	FMOVQ F24, 144(RSP)
-	VMOV V27.B16, V24.B16
-	WORD $0x6e7c1ef8 // bsl v24.16b, v23.16b, v28.16b
-	FMOVQ F21, 160(RSP)
-	VMOV V27.B16, V21.B16
-	WORD $0x6e7d1e95 // bsl v21.16b, v20.16b, v29.16b
-	WORD $0x6ebb1f97 // bit v23.16b, v28.16b, v27.16b
-	WORD $0x6e741fbb // bsl v27.16b, v29.16b, v20.16b
-	WORD $0x6eb887d4 // sub v20.4s, v30.4s, v24.4s
-	WORD $0x6eb587fc // sub v28.4s, v31.4s, v21.4s
-	WORD $0x6eb886fd // sub v29.4s, v23.4s, v24.4s
-	FMOVQ F25, 176(RSP)
-	WORD $0x6eb58779 // sub v25.4s, v27.4s, v21.4s
-	FMOVQ F5, 192(RSP)
-	WORD $0x4e21da85 // scvtf v5.4s, v20.4s
-	FMOVQ F4, 208(RSP)
-	WORD $0x4e21db24 // scvtf v4.4s, v25.4s
-	FMOVQ F18, 224(RSP)
-	WORD $0x6e24dcb2 // fmul v18.4s, v5.4s, v4.4s
-	FMOVQ F19, 240(RSP)
-	WORD $0x4e21dbb3 // scvtf v19.4s, v29.4s
-	FMOVQ F3, 256(RSP)
-	WORD $0x4e21db83 // scvtf v3.4s, v28.4s
-	FMOVQ F2, 272(RSP)
-	WORD $0x6e23de62 // fmul v2.4s, v19.4s, v3.4s
-	WORD $0x4ea2d642 // fsub v2.4s, v18.4s, v2.4s
-	WORD $0x4ea0f852 // fabs v18.4s, v2.4s
-	WORD $0x6eb2e752 // fcmgt v18.4s, v26.4s, v18.4s
-	WORD $0x4eb99e94 // mul v20.4s, v20.4s, v25.4s
-	WORD $0x4ebc9fb9 // mul v25.4s, v29.4s, v28.4s
-	WORD $0x6eb98694 // sub v20.4s, v20.4s, v25.4s
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x6e621e92 // bsl v18.16b, v20.16b, v2.16b
-	WORD $0x4f210642 // sshr v2.4s, v18.4s, #31
-	WORD $0x4ead1c42 // orr v2.16b, v2.16b, v13.16b
-	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD $0x6ea0f852 // fneg v18.4s, v2.4s
-	WORD $0x6e25fc63 // fdiv v3.4s, v3.4s, v5.4s
-	WORD $0x4e21daa5 // scvtf v5.4s, v21.4s
-	WORD $0x4e21db14 // scvtf v20.4s, v24.4s
-	WORD $0x6e34dc75 // fmul v21.4s, v3.4s, v20.4s
-	WORD $0x4eb5d4b5 // fsub v21.4s, v5.4s, v21.4s
-	FMOVQ 2112(R26), F24
-	WORD $0x6e38deb5 // fmul v21.4s, v21.4s, v24.4s
-	FMOVQ 2432(R26), F25
-	WORD $0x6e39dc7c // fmul v28.4s, v3.4s, v25.4s
-	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
-	FMOVQ 592(R26), F28
-	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
-	WORD $0x4ea0f87d // fabs v29.4s, v3.4s
-	FMOVQ F16, 288(RSP)
-	FMOVQ 2448(R26), F16
-	FMOVQ F17, 304(RSP)
-	WORD $0x6e30dfb1 // fmul v17.4s, v29.4s, v16.4s
-	FMOVQ 2464(R26), F26
-	WORD $0x4e3ad631 // fadd v17.4s, v17.4s, v26.4s
-	WORD $0x6e31de51 // fmul v17.4s, v18.4s, v17.4s
-	WORD $0x4e31d6b1 // fadd v17.4s, v21.4s, v17.4s
-	FMOVQ 2240(R26), F21
-	WORD $0x6ebde6bd // fcmgt v29.4s, v21.4s, v29.4s
-	FMOVQ 2480(R26), F7
-	WORD $0x6e27de52 // fmul v18.4s, v18.4s, v7.4s
-	WORD $0x4e231fa3 // and v3.16b, v29.16b, v3.16b
-	WORD $0x6e721e3d // bsl v29.16b, v17.16b, v18.16b
-	FMOVQ 2496(R26), F17
-	WORD $0x6e31dfb2 // fmul v18.4s, v29.4s, v17.4s
-	WORD $0x4ea1ba52 // fcvtzs v18.4s, v18.4s
-	FMOVQ 2128(R26), F29
-	WORD $0x6e3ddc63 // fmul v3.4s, v3.4s, v29.4s
-	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
-	WORD $0x6e33fc84 // fdiv v4.4s, v4.4s, v19.4s
-	WORD $0x6e34dc93 // fmul v19.4s, v4.4s, v20.4s
-	WORD $0x4eb3d4a5 // fsub v5.4s, v5.4s, v19.4s
-	WORD $0x6e38dca5 // fmul v5.4s, v5.4s, v24.4s
-	WORD $0x6e39dc93 // fmul v19.4s, v4.4s, v25.4s
-	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
-	WORD $0x4e3cd4a5 // fadd v5.4s, v5.4s, v28.4s
-	WORD $0x4ea0f893 // fabs v19.4s, v4.4s
-	WORD $0x6e30de74 // fmul v20.4s, v19.4s, v16.4s
-	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
-	WORD $0x6e34dc54 // fmul v20.4s, v2.4s, v20.4s
-	WORD $0x4e34d4a5 // fadd v5.4s, v5.4s, v20.4s
-	WORD $0x6eb3e6b3 // fcmgt v19.4s, v21.4s, v19.4s
-	WORD $0x6e27dc47 // fmul v7.4s, v2.4s, v7.4s
-	WORD $0x4e241e64 // and v4.16b, v19.16b, v4.16b
-	WORD $0x6e671cb3 // bsl v19.16b, v5.16b, v7.16b
-	WORD $0x6e31de65 // fmul v5.4s, v19.4s, v17.4s
-	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
-	WORD $0x6e3ddc84 // fmul v4.4s, v4.4s, v29.4s
-	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
-	WORD $0x6ebb87f3 // sub v19.4s, v31.4s, v27.4s
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x6eb787d4 // sub v20.4s, v30.4s, v23.4s
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x6e34fe73 // fdiv v19.4s, v19.4s, v20.4s
-	WORD $0x4e21db74 // scvtf v20.4s, v27.4s
-	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
-	WORD $0x6e37de77 // fmul v23.4s, v19.4s, v23.4s
-	WORD $0x4eb7d694 // fsub v20.4s, v20.4s, v23.4s
-	WORD $0x6e38de94 // fmul v20.4s, v20.4s, v24.4s
-	WORD $0x6e39de77 // fmul v23.4s, v19.4s, v25.4s
-	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
-	WORD $0x4e3cd694 // fadd v20.4s, v20.4s, v28.4s
-	WORD $0x4ea0fa77 // fabs v23.4s, v19.4s
-	WORD $0x6e30def0 // fmul v16.4s, v23.4s, v16.4s
-	WORD $0x4e3ad610 // fadd v16.4s, v16.4s, v26.4s
-	WORD $0x6e30dc50 // fmul v16.4s, v2.4s, v16.4s
-	WORD $0x4e30d690 // fadd v16.4s, v20.4s, v16.4s
-	WORD $0x6eb7e6b4 // fcmgt v20.4s, v21.4s, v23.4s
-	WORD $0x4e331e93 // and v19.16b, v20.16b, v19.16b
-	WORD $0x6e671e14 // bsl v20.16b, v16.16b, v7.16b
-	WORD $0x6e31de87 // fmul v7.4s, v20.4s, v17.4s
-	WORD $0x4ea1b8e7 // fcvtzs v7.4s, v7.4s
-	WORD $0x6e3dde70 // fmul v16.4s, v19.4s, v29.4s
-	WORD $0x4ea1ba10 // fcvtzs v16.4s, v16.4s
-	WORD $0x6ea8e442 // fcmgt v2.4s, v2.4s, v8.4s
-	VMOV V2.B16, V17.B16
-	WORD $0x6e651e51 // bsl v17.16b, v18.16b, v5.16b
-	VMOV V2.B16, V19.B16
-	WORD $0x6e641c73 // bsl v19.16b, v3.16b, v4.16b
-	VMOV V2.B16, V20.B16
-	WORD $0x6e671e54 // bsl v20.16b, v18.16b, v7.16b
-	VMOV V2.B16, V21.B16
-	WORD $0x6e701c75 // bsl v21.16b, v3.16b, v16.16b
-	WORD $0x6ee21e45 // bif v5.16b, v18.16b, v2.16b
-	WORD $0x6ee21c64 // bif v4.16b, v3.16b, v2.16b
-	WORD $0x6ea21cf2 // bit v18.16b, v7.16b, v2.16b
-	WORD $0x6e631e02 // bsl v2.16b, v16.16b, v3.16b
-	FMOVQ F17, 8704(R1)
-	FMOVQ F19, 10752(R1)
-	WORD $0x6ead8583 // sub v3.4s, v12.4s, v13.4s
-	WORD $0x4ea39e67 // mul v7.4s, v19.4s, v3.4s
+	WORD $0x4ebf64c6 // smax v6.4s, v6.4s, v31.4s
+	WORD $0x4eba6cc6 // smin v6.4s, v6.4s, v26.4s
+	FMOVQ 2368(R26), F7
+	WORD $0x4e671cc6 // bic v6.16b, v6.16b, v7.16b
+	WORD $0x4ea36c27 // smin v7.4s, v1.4s, v3.4s
+	WORD $0x4ea56ce7 // smin v7.4s, v7.4s, v5.4s
+	WORD $0x4ebe84e7 // add v7.4s, v7.4s, v30.4s
+	WORD $0x4f3804e7 // sshr v7.4s, v7.4s, #8
+	WORD $0x4ebf64e7 // smax v7.4s, v7.4s, v31.4s
+	FMOVQ 16(RSP), F8
 	WORD $0x4ea86ce7 // smin v7.4s, v7.4s, v8.4s
-	WORD $0x4ea78627 // add v7.4s, v17.4s, v7.4s
-	WORD $0x4f2c5570 // shl v16.4s, v11.4s, #12
-	WORD $0x4ea73607 // cmgt v7.4s, v16.4s, v7.4s
-	WORD $0x4e2b1ce7 // and v7.16b, v7.16b, v11.16b
-	FMOVQ F20, 9216(R1)
-	FMOVQ F21, 11264(R1)
-	WORD $0x4ea39eab // mul v11.4s, v21.4s, v3.4s
-	WORD $0x4ea86d6b // smin v11.4s, v11.4s, v8.4s
-	WORD $0x4eab868b // add v11.4s, v20.4s, v11.4s
-	WORD $0x4f2c54f0 // shl v16.4s, v7.4s, #12
-	WORD $0x4eab360b // cmgt v11.4s, v16.4s, v11.4s
-	WORD $0x4e271d67 // and v7.16b, v11.16b, v7.16b
-	FMOVQ F5, 9728(R1)
-	FMOVQ F4, 11776(R1)
-	WORD $0x4ea39c84 // mul v4.4s, v4.4s, v3.4s
-	WORD $0x4ea86484 // smax v4.4s, v4.4s, v8.4s
-	WORD $0x4ea484a4 // add v4.4s, v5.4s, v4.4s
-	FMOVQ 2512(R26), F5
-	WORD $0x4ea434a4 // cmgt v4.4s, v5.4s, v4.4s
-	WORD $0x4e641ce4 // bic v4.16b, v7.16b, v4.16b
-	FMOVQ F18, 10240(R1)
-	FMOVQ F2, 12288(R1)
-	WORD $0x4ea39c42 // mul v2.4s, v2.4s, v3.4s
-	WORD $0x4ea86442 // smax v2.4s, v2.4s, v8.4s
-	WORD $0x4ea28642 // add v2.4s, v18.4s, v2.4s
-	WORD $0x4ea234a2 // cmgt v2.4s, v5.4s, v2.4s
-	WORD $0x4e621c82 // bic v2.16b, v4.16b, v2.16b
-	WORD $0x4ea99d43 // mul v3.4s, v10.4s, v9.4s
-	WORD $0x4ea68463 // add v3.4s, v3.4s, v6.4s
-	FMOVQ F3, 7168(R1)
-	FMOVQ F12, 7680(R1)
-	FMOVQ F2, 8192(R1)
-	FMOVQ F22, 12800(R1)
-	WORD $0x6eaf8502 // sub v2.4s, v8.4s, v15.4s
-	WORD $0x4eb69c42 // mul v2.4s, v2.4s, v22.4s
-	WORD $0x4eb69dc3 // mul v3.4s, v14.4s, v22.4s
-	WORD $0x6ea38504 // sub v4.4s, v8.4s, v3.4s
-	WORD $0x6f210484 // ushr v4.4s, v4.4s, #31
-	WORD $0x4ea48444 // add v4.4s, v2.4s, v4.4s
-	WORD $0x6ead8484 // sub v4.4s, v4.4s, v13.4s
-	WORD $0x4f210484 // sshr v4.4s, v4.4s, #31
-	WORD $0x4f380405 // sshr v5.4s, v0.4s, #8
-	WORD $0x4f380426 // sshr v6.4s, v1.4s, #8
-	FMOVQ 464(R26), F7
-	WORD $0x4e271c09 // and v9.16b, v0.16b, v7.16b
-	WORD $0x4ea99c49 // mul v9.4s, v2.4s, v9.4s
-	WORD $0x6ea98484 // sub v4.4s, v4.4s, v9.4s
-	WORD $0x4e271c29 // and v9.16b, v1.16b, v7.16b
-	WORD $0x4ea99c69 // mul v9.4s, v3.4s, v9.4s
-	WORD $0x6ea98484 // sub v4.4s, v4.4s, v9.4s
-	WORD $0x4f380484 // sshr v4.4s, v4.4s, #8
-	WORD $0x4ea59c49 // mul v9.4s, v2.4s, v5.4s
-	WORD $0x6ea98484 // sub v4.4s, v4.4s, v9.4s
-	WORD $0x4ea69c69 // mul v9.4s, v3.4s, v6.4s
-	WORD $0x6ea98484 // sub v4.4s, v4.4s, v9.4s
-	WORD $0x4e21d849 // scvtf v9.4s, v2.4s
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	WORD $0x6e25dd25 // fmul v5.4s, v9.4s, v5.4s
-	WORD $0x4e21d869 // scvtf v9.4s, v3.4s
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	WORD $0x6e26dd26 // fmul v6.4s, v9.4s, v6.4s
-	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	WORD $0x4ea0f8a6 // fabs v6.4s, v5.4s
-	FMOVQ 448(R26), F9
-	WORD $0x6ea9e4c6 // fcmgt v6.4s, v6.4s, v9.4s
-	WORD $0x4f2104a5 // sshr v5.4s, v5.4s, #31
-	WORD $0x4ead1ca5 // orr v5.16b, v5.16b, v13.16b
-	FMOVQ 480(R26), F10
-	WORD $0x4eaa9ca5 // mul v5.4s, v5.4s, v10.4s
-	WORD $0x6e641ca6 // bsl v6.16b, v5.16b, v4.16b
-	WORD $0x3cb96b06 // str q6, [x24, x25]
-	FMOVQ F2, 1536(R1)
-	FMOVQ F3, 3072(R1)
-	FMOVQ 304(RSP), F2
+	WORD $0x4ea26409 // smax v9.4s, v0.4s, v2.4s
+	WORD $0x4ea46529 // smax v9.4s, v9.4s, v4.4s
+	WORD $0x4ebe8529 // add v9.4s, v9.4s, v30.4s
+	WORD $0x4f380529 // sshr v9.4s, v9.4s, #8
+	WORD $0x4ebf6529 // smax v9.4s, v9.4s, v31.4s
+	WORD $0x4eba6d29 // smin v9.4s, v9.4s, v26.4s
+	WORD $0x6ea68529 // sub v9.4s, v9.4s, v6.4s
+	FMOVQ 1104(R26), F10
+	WORD $0x4eaa8529 // add v9.4s, v9.4s, v10.4s
+	WORD $0x6ebd8529 // sub v9.4s, v9.4s, v29.4s
+	WORD $0x4f3d0529 // sshr v9.4s, v9.4s, #3
+	WORD $0x4ea3642a // smax v10.4s, v1.4s, v3.4s
+	WORD $0x4ea5654a // smax v10.4s, v10.4s, v5.4s
+	WORD $0x4ebe854a // add v10.4s, v10.4s, v30.4s
+	WORD $0x4f38054a // sshr v10.4s, v10.4s, #8
+	WORD $0x4ebf654a // smax v10.4s, v10.4s, v31.4s
+	WORD $0x4ea86d48 // smin v8.4s, v10.4s, v8.4s
+	WORD $0x6ea78508 // sub v8.4s, v8.4s, v7.4s
+	WORD $0x4f2854ca // shl v10.4s, v6.4s, #8
+	WORD $0x4f2854eb // shl v11.4s, v7.4s, #8
+	WORD $0x6eaa8400 // sub v0.4s, v0.4s, v10.4s
+	WORD $0x6eab8421 // sub v1.4s, v1.4s, v11.4s
+	WORD $0x6eaa8442 // sub v2.4s, v2.4s, v10.4s
+	WORD $0x6eab8463 // sub v3.4s, v3.4s, v11.4s
+	WORD $0x6eaa8484 // sub v4.4s, v4.4s, v10.4s
+	WORD $0x6eab84a5 // sub v5.4s, v5.4s, v11.4s
+	WORD $0x6ea0844a // sub v10.4s, v2.4s, v0.4s
+	WORD $0x6ea1846b // sub v11.4s, v3.4s, v1.4s
+	WORD $0x6ea2848c // sub v12.4s, v4.4s, v2.4s
+	WORD $0x6ea384ad // sub v13.4s, v5.4s, v3.4s
+	WORD $0x6ea0848e // sub v14.4s, v4.4s, v0.4s
+	WORD $0x6ea184af // sub v15.4s, v5.4s, v1.4s
+	WORD $0x4e21d950 // scvtf v16.4s, v10.4s
+	WORD $0x4e21d9f1 // scvtf v17.4s, v15.4s
+	WORD $0x6e31de12 // fmul v18.4s, v16.4s, v17.4s
+	WORD $0x4e21d9d3 // scvtf v19.4s, v14.4s
+	WORD $0x4e21d974 // scvtf v20.4s, v11.4s
+	WORD $0x6e34de75 // fmul v21.4s, v19.4s, v20.4s
+	WORD $0x4eb5d652 // fsub v18.4s, v18.4s, v21.4s
+	WORD $0x4ea0fa55 // fabs v21.4s, v18.4s
+	WORD $0x6eb5e795 // fcmgt v21.4s, v28.4s, v21.4s
+	WORD $0x4eaf9d56 // mul v22.4s, v10.4s, v15.4s
+	WORD $0x4eab9dd7 // mul v23.4s, v14.4s, v11.4s
+	WORD $0x6eb786d6 // sub v22.4s, v22.4s, v23.4s
+	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
+	WORD $0x6e721ed5 // bsl v21.16b, v22.16b, v18.16b
+	WORD $0x4f2106b2 // sshr v18.4s, v21.4s, #31
+	WORD $0x4ebd1e52 // orr v18.16b, v18.16b, v29.16b
+	WORD $0x4e3fe6b6 // fcmeq v22.4s, v21.4s, v31.4s
+	FMOVQ 32(RSP), F23
+	WORD $0x6eb78e57 // cmeq v23.4s, v18.4s, v23.4s
+	WORD $0x4eb71ed6 // orr v22.16b, v22.16b, v23.16b
+	WORD $0x6ebf8d37 // cmeq v23.4s, v9.4s, v31.4s
+	WORD $0x4eb71ed6 // orr v22.16b, v22.16b, v23.16b
+	WORD $0x4e761d08 // bic v8.16b, v8.16b, v22.16b
+	WORD $0x6ebd8536 // sub v22.4s, v9.4s, v29.4s
+	WORD $0x4eb69d16 // mul v22.4s, v8.4s, v22.4s
+	WORD $0x4ebb66d6 // smax v22.4s, v22.4s, v27.4s
+	ADD R25<<0, R24, R1
+	FMOVQ F8, 8192(R1)
+	WORD $0x4eba9ce7 // mul v7.4s, v7.4s, v26.4s
+	WORD $0x4ea684e6 // add v6.4s, v7.4s, v6.4s
+	FMOVQ F6, 7168(R1)
+	FMOVQ F9, 7680(R1)
+	FMOVQ F18, 12800(R1)
+	WORD $0x6eab87e6 // sub v6.4s, v31.4s, v11.4s
+	WORD $0x4eb29cc6 // mul v6.4s, v6.4s, v18.4s
+	WORD $0x4eb29d47 // mul v7.4s, v10.4s, v18.4s
+	WORD $0x6ea787e8 // sub v8.4s, v31.4s, v7.4s
+	WORD $0x6f210508 // ushr v8.4s, v8.4s, #31
+	WORD $0x4ea884c8 // add v8.4s, v6.4s, v8.4s
+	WORD $0x6ebd8508 // sub v8.4s, v8.4s, v29.4s
+	WORD $0x4f210508 // sshr v8.4s, v8.4s, #31
+	WORD $0x4f380409 // sshr v9.4s, v0.4s, #8
+	WORD $0x4f38042a // sshr v10.4s, v1.4s, #8
+	WORD $0x4e3e1c0b // and v11.16b, v0.16b, v30.16b
+	WORD $0x4eab9ccb // mul v11.4s, v6.4s, v11.4s
+	WORD $0x6eab8508 // sub v8.4s, v8.4s, v11.4s
+	WORD $0x4e3e1c2b // and v11.16b, v1.16b, v30.16b
+	WORD $0x4eab9ceb // mul v11.4s, v7.4s, v11.4s
+	WORD $0x6eab8508 // sub v8.4s, v8.4s, v11.4s
+	WORD $0x4f380508 // sshr v8.4s, v8.4s, #8
+	WORD $0x4ea99ccb // mul v11.4s, v6.4s, v9.4s
+	WORD $0x6eab8508 // sub v8.4s, v8.4s, v11.4s
+	WORD $0x4eaa9ceb // mul v11.4s, v7.4s, v10.4s
+	WORD $0x6eab8508 // sub v8.4s, v8.4s, v11.4s
+	WORD $0x4e21d8cb // scvtf v11.4s, v6.4s
+	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
+	WORD $0x6e29dd69 // fmul v9.4s, v11.4s, v9.4s
+	WORD $0x4e21d8eb // scvtf v11.4s, v7.4s
+	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
+	WORD $0x6e2add6a // fmul v10.4s, v11.4s, v10.4s
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	WORD $0x4ea0f92a // fabs v10.4s, v9.4s
+	WORD $0x6ebce54a // fcmgt v10.4s, v10.4s, v28.4s
+	WORD $0x4f210529 // sshr v9.4s, v9.4s, #31
+	WORD $0x4ebd1d29 // orr v9.16b, v9.16b, v29.16b
+	WORD $0x4eb99d29 // mul v9.4s, v9.4s, v25.4s
+	WORD $0x6e681d2a // bsl v10.16b, v9.16b, v8.16b
+	WORD $0x3cb96b0a // str q10, [x24, x25]
+	FMOVQ F6, 1536(R1)
+	FMOVQ F7, 3072(R1)
+	WORD $0x6ead87e6 // sub v6.4s, v31.4s, v13.4s
+	WORD $0x4eb29cc6 // mul v6.4s, v6.4s, v18.4s
+	WORD $0x4eb29d87 // mul v7.4s, v12.4s, v18.4s
+	WORD $0x6ea787e8 // sub v8.4s, v31.4s, v7.4s
+	WORD $0x6f210508 // ushr v8.4s, v8.4s, #31
+	WORD $0x4ea884c8 // add v8.4s, v6.4s, v8.4s
+	WORD $0x6ebd8508 // sub v8.4s, v8.4s, v29.4s
+	WORD $0x4f210508 // sshr v8.4s, v8.4s, #31
+	WORD $0x4f380449 // sshr v9.4s, v2.4s, #8
+	WORD $0x4f38046a // sshr v10.4s, v3.4s, #8
+	WORD $0x4e3e1c42 // and v2.16b, v2.16b, v30.16b
+	WORD $0x4ea29cc2 // mul v2.4s, v6.4s, v2.4s
 	WORD $0x6ea28502 // sub v2.4s, v8.4s, v2.4s
-	WORD $0x4eb69c42 // mul v2.4s, v2.4s, v22.4s
-	FMOVQ 288(RSP), F3
-	WORD $0x4eb69c63 // mul v3.4s, v3.4s, v22.4s
-	WORD $0x6ea38504 // sub v4.4s, v8.4s, v3.4s
-	WORD $0x6f210484 // ushr v4.4s, v4.4s, #31
-	WORD $0x4ea48444 // add v4.4s, v2.4s, v4.4s
-	WORD $0x6ead8484 // sub v4.4s, v4.4s, v13.4s
-	WORD $0x4f210484 // sshr v4.4s, v4.4s, #31
-	FMOVQ 272(RSP), F5
-	WORD $0x4f3804a6 // sshr v6.4s, v5.4s, #8
-	FMOVQ 256(RSP), F11
-	WORD $0x4f38056c // sshr v12.4s, v11.4s, #8
-	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
-	WORD $0x4ea59c45 // mul v5.4s, v2.4s, v5.4s
-	WORD $0x6ea58484 // sub v4.4s, v4.4s, v5.4s
-	WORD $0x4e271d65 // and v5.16b, v11.16b, v7.16b
+	WORD $0x4e3e1c63 // and v3.16b, v3.16b, v30.16b
+	WORD $0x4ea39ce3 // mul v3.4s, v7.4s, v3.4s
+	WORD $0x6ea38442 // sub v2.4s, v2.4s, v3.4s
+	WORD $0x4f380442 // sshr v2.4s, v2.4s, #8
+	WORD $0x4ea99cc3 // mul v3.4s, v6.4s, v9.4s
+	WORD $0x6ea38442 // sub v2.4s, v2.4s, v3.4s
+	WORD $0x4eaa9ce3 // mul v3.4s, v7.4s, v10.4s
+	WORD $0x6ea38442 // sub v2.4s, v2.4s, v3.4s
+	WORD $0x4e21d8c3 // scvtf v3.4s, v6.4s
+	WORD $0x4e21d928 // scvtf v8.4s, v9.4s
+	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
+	WORD $0x4e21d8e8 // scvtf v8.4s, v7.4s
+	WORD $0x4e21d949 // scvtf v9.4s, v10.4s
+	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
+	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
+	WORD $0x4ea0f868 // fabs v8.4s, v3.4s
+	WORD $0x6ebce508 // fcmgt v8.4s, v8.4s, v28.4s
+	WORD $0x4f210463 // sshr v3.4s, v3.4s, #31
+	WORD $0x4ebd1c63 // orr v3.16b, v3.16b, v29.16b
+	WORD $0x4eb99c63 // mul v3.4s, v3.4s, v25.4s
+	WORD $0x6e621c68 // bsl v8.16b, v3.16b, v2.16b
+	FMOVQ F8, 512(R1)
+	FMOVQ F6, 2048(R1)
+	FMOVQ F7, 3584(R1)
+	WORD $0x4eb29de2 // mul v2.4s, v15.4s, v18.4s
+	WORD $0x6eae87e3 // sub v3.4s, v31.4s, v14.4s
+	WORD $0x4eb29c63 // mul v3.4s, v3.4s, v18.4s
+	WORD $0x6ea387e6 // sub v6.4s, v31.4s, v3.4s
+	WORD $0x6f2104c6 // ushr v6.4s, v6.4s, #31
+	WORD $0x4ea68446 // add v6.4s, v2.4s, v6.4s
+	WORD $0x6ebd84c6 // sub v6.4s, v6.4s, v29.4s
+	WORD $0x4f2104c6 // sshr v6.4s, v6.4s, #31
+	WORD $0x4f380487 // sshr v7.4s, v4.4s, #8
+	WORD $0x4f3804a8 // sshr v8.4s, v5.4s, #8
+	WORD $0x4e3e1c84 // and v4.16b, v4.16b, v30.16b
+	WORD $0x4ea49c44 // mul v4.4s, v2.4s, v4.4s
+	WORD $0x6ea484c4 // sub v4.4s, v6.4s, v4.4s
+	WORD $0x4e3e1ca5 // and v5.16b, v5.16b, v30.16b
 	WORD $0x4ea59c65 // mul v5.4s, v3.4s, v5.4s
 	WORD $0x6ea58484 // sub v4.4s, v4.4s, v5.4s
 	WORD $0x4f380484 // sshr v4.4s, v4.4s, #8
-	WORD $0x4ea69c45 // mul v5.4s, v2.4s, v6.4s
+	WORD $0x4ea79c45 // mul v5.4s, v2.4s, v7.4s
 	WORD $0x6ea58484 // sub v4.4s, v4.4s, v5.4s
-	WORD $0x4eac9c65 // mul v5.4s, v3.4s, v12.4s
-	WORD $0x6ea58484 // sub v4.4s, v4.4s, v5.4s
-	WORD $0x4e21d845 // scvtf v5.4s, v2.4s
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
-	WORD $0x4e21d866 // scvtf v6.4s, v3.4s
-	WORD $0x4e21d98b // scvtf v11.4s, v12.4s
-	WORD $0x6e2bdcc6 // fmul v6.4s, v6.4s, v11.4s
-	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	WORD $0x4ea0f8a6 // fabs v6.4s, v5.4s
-	WORD $0x6ea9e4c6 // fcmgt v6.4s, v6.4s, v9.4s
-	WORD $0x4f2104a5 // sshr v5.4s, v5.4s, #31
-	WORD $0x4ead1ca5 // orr v5.16b, v5.16b, v13.16b
-	WORD $0x4eaa9ca5 // mul v5.4s, v5.4s, v10.4s
-	WORD $0x6e641ca6 // bsl v6.16b, v5.16b, v4.16b
-	FMOVQ F6, 512(R1)
-	FMOVQ F2, 2048(R1)
-	FMOVQ F3, 3584(R1)
-	FMOVQ 240(RSP), F2
-	WORD $0x4eb69c42 // mul v2.4s, v2.4s, v22.4s
-	FMOVQ 224(RSP), F3
-	WORD $0x6ea38503 // sub v3.4s, v8.4s, v3.4s
-	WORD $0x4eb69c63 // mul v3.4s, v3.4s, v22.4s
-	WORD $0x6ea38504 // sub v4.4s, v8.4s, v3.4s
-	WORD $0x6f210484 // ushr v4.4s, v4.4s, #31
-	WORD $0x4ea48444 // add v4.4s, v2.4s, v4.4s
-	WORD $0x6ead8484 // sub v4.4s, v4.4s, v13.4s
-	WORD $0x4f210484 // sshr v4.4s, v4.4s, #31
-	FMOVQ 208(RSP), F5
-	WORD $0x4f3804a6 // sshr v6.4s, v5.4s, #8
-	FMOVQ 192(RSP), F8
-	WORD $0x4f38050b // sshr v11.4s, v8.4s, #8
-	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
-	WORD $0x4ea59c45 // mul v5.4s, v2.4s, v5.4s
-	WORD $0x6ea58484 // sub v4.4s, v4.4s, v5.4s
-	WORD $0x4e271d05 // and v5.16b, v8.16b, v7.16b
-	WORD $0x4ea59c65 // mul v5.4s, v3.4s, v5.4s
-	WORD $0x6ea58484 // sub v4.4s, v4.4s, v5.4s
-	WORD $0x4f380484 // sshr v4.4s, v4.4s, #8
-	WORD $0x4ea69c45 // mul v5.4s, v2.4s, v6.4s
-	WORD $0x6ea58484 // sub v4.4s, v4.4s, v5.4s
-	WORD $0x4eab9c65 // mul v5.4s, v3.4s, v11.4s
+	WORD $0x4ea89c65 // mul v5.4s, v3.4s, v8.4s
 	WORD $0x6ea58484 // sub v4.4s, v4.4s, v5.4s
 	WORD $0x4e21d845 // scvtf v5.4s, v2.4s
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x4e21d8e6 // scvtf v6.4s, v7.4s
 	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
 	WORD $0x4e21d866 // scvtf v6.4s, v3.4s
-	WORD $0x4e21d967 // scvtf v7.4s, v11.4s
+	WORD $0x4e21d907 // scvtf v7.4s, v8.4s
 	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
 	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
 	WORD $0x4ea0f8a6 // fabs v6.4s, v5.4s
-	WORD $0x6ea9e4c6 // fcmgt v6.4s, v6.4s, v9.4s
+	WORD $0x6ebce4c6 // fcmgt v6.4s, v6.4s, v28.4s
 	WORD $0x4f2104a5 // sshr v5.4s, v5.4s, #31
-	WORD $0x4ead1ca5 // orr v5.16b, v5.16b, v13.16b
-	WORD $0x4eaa9ca5 // mul v5.4s, v5.4s, v10.4s
+	WORD $0x4ebd1ca5 // orr v5.16b, v5.16b, v29.16b
+	WORD $0x4eb99ca5 // mul v5.4s, v5.4s, v25.4s
 	WORD $0x6e641ca6 // bsl v6.16b, v5.16b, v4.16b
 	FMOVQ F6, 1024(R1)
 	FMOVQ F2, 2560(R1)
 	FMOVQ F3, 4096(R1)
-	FMOVQ 80(RSP), F2
-	WORD $0x6ea28ec2 // cmeq v2.4s, v22.4s, v2.4s
-	FMOVQ 96(RSP), F3
-	FMOVQ 64(RSP), F4
+	FMOVQ 64(RSP), F2
+	WORD $0x6ea28e42 // cmeq v2.4s, v18.4s, v2.4s
+	FMOVQ 80(RSP), F3
+	FMOVQ 48(RSP), F4
 	WORD $0x6e641c62 // bsl v2.16b, v3.16b, v4.16b
 	FMOVQ 3072(R0), F3
 	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
@@ -12445,41 +12260,37 @@ loop2:
 	WORD $0x6e22dca2 // fmul v2.4s, v5.4s, v2.4s
 	WORD $0x4ea3d485 // fsub v5.4s, v4.4s, v3.4s
 	WORD $0x4ea3d446 // fsub v6.4s, v2.4s, v3.4s
-	FMOVQ 176(RSP), F7
-	WORD $0x6e27ff87 // fdiv v7.4s, v28.4s, v7.4s
-	FMOVQ 160(RSP), F8
-	WORD $0x6e28dca9 // fmul v9.4s, v5.4s, v8.4s
-	FMOVQ 144(RSP), F10
-	WORD $0x6e2adccb // fmul v11.4s, v6.4s, v10.4s
-	WORD $0x4eabd529 // fsub v9.4s, v9.4s, v11.4s
-	WORD $0x6e27dd29 // fmul v9.4s, v9.4s, v7.4s
-	FMOVQ 128(RSP), F11
-	WORD $0x6e2bdccc // fmul v12.4s, v6.4s, v11.4s
-	FMOVQ 112(RSP), F13
-	WORD $0x6e2ddcae // fmul v14.4s, v5.4s, v13.4s
-	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
-	WORD $0x6e27dd87 // fmul v7.4s, v12.4s, v7.4s
-	WORD $0x4ea0f96c // fabs v12.4s, v11.4s
-	WORD $0x4ea0f94e // fabs v14.4s, v10.4s
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	WORD $0x4ea0f9ae // fabs v14.4s, v13.4s
-	WORD $0x4ea0f90f // fabs v15.4s, v8.4s
-	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
-	WORD $0x6eace5cc // fcmgt v12.4s, v14.4s, v12.4s
-	WORD $0x6eac1dab // bit v11.16b, v13.16b, v12.16b
-	WORD $0x6eac1d0a // bit v10.16b, v8.16b, v12.16b
-	WORD $0x6e651ccc // bsl v12.16b, v6.16b, v5.16b
-	WORD $0x6e2bdd25 // fmul v5.4s, v9.4s, v11.4s
-	WORD $0x6e2adce6 // fmul v6.4s, v7.4s, v10.4s
+	FMOVQ 592(R26), F7
+	WORD $0x6e35fce7 // fdiv v7.4s, v7.4s, v21.4s
+	WORD $0x6e31dca8 // fmul v8.4s, v5.4s, v17.4s
+	WORD $0x6e34dcc9 // fmul v9.4s, v6.4s, v20.4s
+	WORD $0x4ea9d508 // fsub v8.4s, v8.4s, v9.4s
+	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
+	WORD $0x6e30dcc9 // fmul v9.4s, v6.4s, v16.4s
+	WORD $0x6e33dcaa // fmul v10.4s, v5.4s, v19.4s
+	WORD $0x4eaad529 // fsub v9.4s, v9.4s, v10.4s
+	WORD $0x6e27dd27 // fmul v7.4s, v9.4s, v7.4s
+	WORD $0x4ea0fa09 // fabs v9.4s, v16.4s
+	WORD $0x4ea0fa8a // fabs v10.4s, v20.4s
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	WORD $0x4ea0fa6a // fabs v10.4s, v19.4s
+	WORD $0x4ea0fa2b // fabs v11.4s, v17.4s
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	WORD $0x6ea9e549 // fcmgt v9.4s, v10.4s, v9.4s
+	WORD $0x6ea91e70 // bit v16.16b, v19.16b, v9.16b
+	WORD $0x6ea91e34 // bit v20.16b, v17.16b, v9.16b
+	WORD $0x6e651cc9 // bsl v9.16b, v6.16b, v5.16b
+	WORD $0x6e30dd05 // fmul v5.4s, v8.4s, v16.4s
+	WORD $0x6e34dce6 // fmul v6.4s, v7.4s, v20.4s
 	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	WORD $0x4ea5d585 // fsub v5.4s, v12.4s, v5.4s
-	WORD $0x6e2bdd66 // fmul v6.4s, v11.4s, v11.4s
-	WORD $0x6e2add48 // fmul v8.4s, v10.4s, v10.4s
-	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
+	WORD $0x4ea5d525 // fsub v5.4s, v9.4s, v5.4s
+	WORD $0x6e30de06 // fmul v6.4s, v16.4s, v16.4s
+	WORD $0x6e34de89 // fmul v9.4s, v20.4s, v20.4s
+	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
 	WORD $0x6e26fca5 // fdiv v5.4s, v5.4s, v6.4s
-	WORD $0x6e2bdca6 // fmul v6.4s, v5.4s, v11.4s
-	WORD $0x4e26d526 // fadd v6.4s, v9.4s, v6.4s
-	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
+	WORD $0x6e30dca6 // fmul v6.4s, v5.4s, v16.4s
+	WORD $0x4e26d506 // fadd v6.4s, v8.4s, v6.4s
+	WORD $0x6e34dca5 // fmul v5.4s, v5.4s, v20.4s
 	WORD $0x4e25d4e5 // fadd v5.4s, v7.4s, v5.4s
 	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
 	WORD $0x6e20dcc0 // fmul v0.4s, v6.4s, v0.4s
@@ -12503,8 +12314,258 @@ loop2:
 	WORD $0x6e601c62 // bsl v2.16b, v3.16b, v0.16b
 	FMOVQ F1, 6144(R1)
 	FMOVQ F2, 6656(R1)
+	ASR $2, R25, R0
+	WORD $0x4e040c00 // dup v0.4s, w0
+	FMOVQ 0(R26), F1
+	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
+	FMOVQ 96(RSP), F1
+	WORD $0x4ea03420 // cmgt v0.4s, v1.4s, v0.4s
+	WORD $0x6ea01edb // bit v27.16b, v22.16b, v0.16b
 	ADD $16, R25, R25
 	CMP R22, R25
+	BLT loop2
+done1:
+	WORD $0x4e9b3b60 // zip1 v0.4s, v27.4s, v27.4s
+	WORD $0x4e9b7b61 // zip2 v1.4s, v27.4s, v27.4s
+	WORD $0x4ea16400 // smax v0.4s, v0.4s, v1.4s
+	WORD $0x4e803801 // zip1 v1.4s, v0.4s, v0.4s
+	WORD $0x4e807800 // zip2 v0.4s, v0.4s, v0.4s
+	WORD $0x4ea06420 // smax v0.4s, v1.4s, v0.4s
+	VDUP V0.S[0], V0.S4
+	VMOV V0.S[0], R0
+	MOVW R0, ret+40(FP)
+	RET
+
+TEXT ·setLimitsNEON(SB), 0, $24-32
+	MOVD $constants<>(SB), R26
+	FMOVQ 400(R26), F31
+	FMOVQ 464(R26), F30
+	FMOVQ 416(R26), F29
+	FMOVQ 2112(R26), F28
+	FMOVQ 2432(R26), F27
+	FMOVQ 592(R26), F26
+	FMOVQ 2448(R26), F25
+	FMOVQ 2464(R26), F24
+	FMOVQ 2240(R26), F23
+	FMOVQ 2496(R26), F22
+	FMOVQ 2128(R26), F21
+	FMOVQ 2480(R26), F19
+	MOVD out+0(FP), R22
+	MOVD in+8(FP), R24
+	MOVD window+16(FP), R0
+	MOVD n+24(FP), R1
+	LSL $2, R1, R23
+	MOVD $0, R25
+	ADD $8, R0, R1
+	WORD $0x4d40c834 // ld1r {v20.4s}, [x1]
+	ADD $12, R0, R0
+	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
+	FMOVQ F0, 16(RSP)
+	CMP R23, R25
+	BGE done1
+loop2:
+	WORD $0x3cf96b00 // ldr q0, [x24, x25]
+	ADD R25<<0, R24, R0
+	FMOVQ 1536(R0), F1
+	FMOVQ 512(R0), F2
+	FMOVQ 2048(R0), F3
+	FMOVQ 1024(R0), F4
+	FMOVQ 2560(R0), F5
+	WORD $0x4ea26c06 // smin v6.4s, v0.4s, v2.4s
+	WORD $0x4ea46cc6 // smin v6.4s, v6.4s, v4.4s
+	WORD $0x4ebe84c6 // add v6.4s, v6.4s, v30.4s
+	WORD $0x4f3804c6 // sshr v6.4s, v6.4s, #8
+	WORD $0x4ebf64c6 // smax v6.4s, v6.4s, v31.4s
+	WORD $0x4eb46cc6 // smin v6.4s, v6.4s, v20.4s
+	FMOVQ 2368(R26), F7
+	WORD $0x4e671cc6 // bic v6.16b, v6.16b, v7.16b
+	WORD $0x4ea36c27 // smin v7.4s, v1.4s, v3.4s
+	WORD $0x4ea56ce7 // smin v7.4s, v7.4s, v5.4s
+	WORD $0x4ebe84e7 // add v7.4s, v7.4s, v30.4s
+	WORD $0x4f3804e7 // sshr v7.4s, v7.4s, #8
+	WORD $0x4ebf64e7 // smax v7.4s, v7.4s, v31.4s
+	FMOVQ 16(RSP), F8
+	WORD $0x4ea86ce7 // smin v7.4s, v7.4s, v8.4s
+	WORD $0x4ea26408 // smax v8.4s, v0.4s, v2.4s
+	WORD $0x4ea46508 // smax v8.4s, v8.4s, v4.4s
+	WORD $0x4ebe8508 // add v8.4s, v8.4s, v30.4s
+	WORD $0x4f380508 // sshr v8.4s, v8.4s, #8
+	WORD $0x4ebf6508 // smax v8.4s, v8.4s, v31.4s
+	WORD $0x4eb46d08 // smin v8.4s, v8.4s, v20.4s
+	WORD $0x6ea68508 // sub v8.4s, v8.4s, v6.4s
+	FMOVQ 1104(R26), F9
+	WORD $0x4ea98508 // add v8.4s, v8.4s, v9.4s
+	WORD $0x6ebd8508 // sub v8.4s, v8.4s, v29.4s
+	WORD $0x4f3d0508 // sshr v8.4s, v8.4s, #3
+	WORD $0x4f2854c6 // shl v6.4s, v6.4s, #8
+	WORD $0x4f2854e7 // shl v7.4s, v7.4s, #8
+	WORD $0x6ea68400 // sub v0.4s, v0.4s, v6.4s
+	WORD $0x6ea78421 // sub v1.4s, v1.4s, v7.4s
+	WORD $0x6ea68442 // sub v2.4s, v2.4s, v6.4s
+	WORD $0x6ea78463 // sub v3.4s, v3.4s, v7.4s
+	WORD $0x6ea68484 // sub v4.4s, v4.4s, v6.4s
+	WORD $0x6ea784a5 // sub v5.4s, v5.4s, v7.4s
+	ADD R25<<0, R22, R0
+	FMOVQ 8192(R0), F6
+	WORD $0x4ea23407 // cmgt v7.4s, v0.4s, v2.4s
+	VMOV V7.B16, V9.B16
+	WORD $0x6e601c49 // bsl v9.16b, v2.16b, v0.16b
+	VMOV V7.B16, V10.B16
+	WORD $0x6e611c6a // bsl v10.16b, v3.16b, v1.16b
+	WORD $0x6ea71c02 // bit v2.16b, v0.16b, v7.16b
+	WORD $0x6e631c27 // bsl v7.16b, v1.16b, v3.16b
+	WORD $0x4ea43440 // cmgt v0.4s, v2.4s, v4.4s
+	VMOV V0.B16, V1.B16
+	WORD $0x6e621c81 // bsl v1.16b, v4.16b, v2.16b
+	VMOV V0.B16, V3.B16
+	WORD $0x6e671ca3 // bsl v3.16b, v5.16b, v7.16b
+	WORD $0x6ea01c44 // bit v4.16b, v2.16b, v0.16b
+	WORD $0x6e651ce0 // bsl v0.16b, v7.16b, v5.16b
+	WORD $0x4ea13522 // cmgt v2.4s, v9.4s, v1.4s
+	VMOV V2.B16, V5.B16
+	WORD $0x6e691c25 // bsl v5.16b, v1.16b, v9.16b
+	VMOV V2.B16, V7.B16
+	WORD $0x6e6a1c67 // bsl v7.16b, v3.16b, v10.16b
+	WORD $0x6ea21d21 // bit v1.16b, v9.16b, v2.16b
+	WORD $0x6e631d42 // bsl v2.16b, v10.16b, v3.16b
+	WORD $0x6ea58483 // sub v3.4s, v4.4s, v5.4s
+	WORD $0x6ea78409 // sub v9.4s, v0.4s, v7.4s
+	WORD $0x6ea5842a // sub v10.4s, v1.4s, v5.4s
+	WORD $0x6ea7844b // sub v11.4s, v2.4s, v7.4s
+	WORD $0x4e21d86c // scvtf v12.4s, v3.4s
+	WORD $0x4e21d96d // scvtf v13.4s, v11.4s
+	WORD $0x6e2ddd8e // fmul v14.4s, v12.4s, v13.4s
+	WORD $0x4e21d94f // scvtf v15.4s, v10.4s
+	WORD $0x4e21d930 // scvtf v16.4s, v9.4s
+	WORD $0x6e30ddf1 // fmul v17.4s, v15.4s, v16.4s
+	WORD $0x4eb1d5ce // fsub v14.4s, v14.4s, v17.4s
+	WORD $0x4ea0f9d1 // fabs v17.4s, v14.4s
+	FMOVQ 448(R26), F18
+	WORD $0x6eb1e651 // fcmgt v17.4s, v18.4s, v17.4s
+	WORD $0x4eab9c63 // mul v3.4s, v3.4s, v11.4s
+	WORD $0x4ea99d49 // mul v9.4s, v10.4s, v9.4s
+	WORD $0x6ea98463 // sub v3.4s, v3.4s, v9.4s
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	WORD $0x6e6e1c71 // bsl v17.16b, v3.16b, v14.16b
+	WORD $0x4f210623 // sshr v3.4s, v17.4s, #31
+	WORD $0x4ebd1c63 // orr v3.16b, v3.16b, v29.16b
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	WORD $0x6ea0f869 // fneg v9.4s, v3.4s
+	WORD $0x6e2cfe0a // fdiv v10.4s, v16.4s, v12.4s
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	WORD $0x6e25dd4b // fmul v11.4s, v10.4s, v5.4s
+	WORD $0x4eabd4eb // fsub v11.4s, v7.4s, v11.4s
+	WORD $0x6e3cdd6b // fmul v11.4s, v11.4s, v28.4s
+	WORD $0x6e3bdd4c // fmul v12.4s, v10.4s, v27.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD $0x4e3ad56b // fadd v11.4s, v11.4s, v26.4s
+	WORD $0x4ea0f94c // fabs v12.4s, v10.4s
+	WORD $0x6e39dd8e // fmul v14.4s, v12.4s, v25.4s
+	WORD $0x4e38d5ce // fadd v14.4s, v14.4s, v24.4s
+	WORD $0x6e2edd2e // fmul v14.4s, v9.4s, v14.4s
+	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
+	WORD $0x6eace6ec // fcmgt v12.4s, v23.4s, v12.4s
+	WORD $0x6e33dd29 // fmul v9.4s, v9.4s, v19.4s
+	WORD $0x4e2a1d8a // and v10.16b, v12.16b, v10.16b
+	WORD $0x6e691d6c // bsl v12.16b, v11.16b, v9.16b
+	WORD $0x6e36dd89 // fmul v9.4s, v12.4s, v22.4s
+	WORD $0x4ea1b929 // fcvtzs v9.4s, v9.4s
+	WORD $0x6e35dd4a // fmul v10.4s, v10.4s, v21.4s
+	WORD $0x4ea1b94a // fcvtzs v10.4s, v10.4s
+	WORD $0x6e2ffdab // fdiv v11.4s, v13.4s, v15.4s
+	WORD $0x6e25dd65 // fmul v5.4s, v11.4s, v5.4s
+	WORD $0x4ea5d4e5 // fsub v5.4s, v7.4s, v5.4s
+	WORD $0x6e3cdca5 // fmul v5.4s, v5.4s, v28.4s
+	WORD $0x6e3bdd67 // fmul v7.4s, v11.4s, v27.4s
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	WORD $0x4e3ad4a5 // fadd v5.4s, v5.4s, v26.4s
+	WORD $0x4ea0f967 // fabs v7.4s, v11.4s
+	WORD $0x6e39dcec // fmul v12.4s, v7.4s, v25.4s
+	WORD $0x4e38d58c // fadd v12.4s, v12.4s, v24.4s
+	WORD $0x6e2cdc6c // fmul v12.4s, v3.4s, v12.4s
+	WORD $0x4e2cd4a5 // fadd v5.4s, v5.4s, v12.4s
+	WORD $0x6ea7e6e7 // fcmgt v7.4s, v23.4s, v7.4s
+	WORD $0x6e33dc6c // fmul v12.4s, v3.4s, v19.4s
+	WORD $0x4e2b1ceb // and v11.16b, v7.16b, v11.16b
+	WORD $0x6e6c1ca7 // bsl v7.16b, v5.16b, v12.16b
+	WORD $0x6e36dce5 // fmul v5.4s, v7.4s, v22.4s
+	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
+	WORD $0x6e35dd67 // fmul v7.4s, v11.4s, v21.4s
+	WORD $0x4ea1b8e7 // fcvtzs v7.4s, v7.4s
+	WORD $0x6ea28400 // sub v0.4s, v0.4s, v2.4s
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	WORD $0x6ea18484 // sub v4.4s, v4.4s, v1.4s
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	WORD $0x6e24fc00 // fdiv v0.4s, v0.4s, v4.4s
+	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	WORD $0x4ea1d441 // fsub v1.4s, v2.4s, v1.4s
+	WORD $0x6e3cdc21 // fmul v1.4s, v1.4s, v28.4s
+	WORD $0x6e3bdc02 // fmul v2.4s, v0.4s, v27.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x4e3ad421 // fadd v1.4s, v1.4s, v26.4s
+	WORD $0x4ea0f802 // fabs v2.4s, v0.4s
+	WORD $0x6e39dc44 // fmul v4.4s, v2.4s, v25.4s
+	WORD $0x4e38d484 // fadd v4.4s, v4.4s, v24.4s
+	WORD $0x6e24dc64 // fmul v4.4s, v3.4s, v4.4s
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	WORD $0x6ea2e6e2 // fcmgt v2.4s, v23.4s, v2.4s
+	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
+	WORD $0x6e6c1c22 // bsl v2.16b, v1.16b, v12.16b
+	WORD $0x6e36dc41 // fmul v1.4s, v2.4s, v22.4s
+	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
+	WORD $0x6e35dc00 // fmul v0.4s, v0.4s, v21.4s
+	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
+	WORD $0x6ebfe462 // fcmgt v2.4s, v3.4s, v31.4s
+	VMOV V2.B16, V3.B16
+	WORD $0x6e651d23 // bsl v3.16b, v9.16b, v5.16b
+	VMOV V2.B16, V4.B16
+	WORD $0x6e671d44 // bsl v4.16b, v10.16b, v7.16b
+	VMOV V2.B16, V11.B16
+	WORD $0x6e611d2b // bsl v11.16b, v9.16b, v1.16b
+	VMOV V2.B16, V12.B16
+	WORD $0x6e601d4c // bsl v12.16b, v10.16b, v0.16b
+	WORD $0x6ee21d25 // bif v5.16b, v9.16b, v2.16b
+	WORD $0x6ee21d47 // bif v7.16b, v10.16b, v2.16b
+	WORD $0x6ea21c29 // bit v9.16b, v1.16b, v2.16b
+	WORD $0x6e6a1c02 // bsl v2.16b, v0.16b, v10.16b
+	FMOVQ F3, 8704(R0)
+	FMOVQ F4, 10752(R0)
+	WORD $0x6ebd8500 // sub v0.4s, v8.4s, v29.4s
+	WORD $0x4ea09c81 // mul v1.4s, v4.4s, v0.4s
+	WORD $0x4ebf6c21 // smin v1.4s, v1.4s, v31.4s
+	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
+	WORD $0x4f2c54c3 // shl v3.4s, v6.4s, #12
+	WORD $0x4ea13461 // cmgt v1.4s, v3.4s, v1.4s
+	WORD $0x4e261c21 // and v1.16b, v1.16b, v6.16b
+	FMOVQ F11, 9216(R0)
+	FMOVQ F12, 11264(R0)
+	WORD $0x4ea09d83 // mul v3.4s, v12.4s, v0.4s
+	WORD $0x4ebf6c63 // smin v3.4s, v3.4s, v31.4s
+	WORD $0x4ea38563 // add v3.4s, v11.4s, v3.4s
+	WORD $0x4f2c5424 // shl v4.4s, v1.4s, #12
+	WORD $0x4ea33483 // cmgt v3.4s, v4.4s, v3.4s
+	WORD $0x4e211c61 // and v1.16b, v3.16b, v1.16b
+	FMOVQ F5, 9728(R0)
+	FMOVQ F7, 11776(R0)
+	WORD $0x4ea09ce3 // mul v3.4s, v7.4s, v0.4s
+	WORD $0x4ebf6463 // smax v3.4s, v3.4s, v31.4s
+	WORD $0x4ea384a3 // add v3.4s, v5.4s, v3.4s
+	FMOVQ 2512(R26), F4
+	WORD $0x4ea33483 // cmgt v3.4s, v4.4s, v3.4s
+	WORD $0x4e631c21 // bic v1.16b, v1.16b, v3.16b
+	FMOVQ F9, 10240(R0)
+	FMOVQ F2, 12288(R0)
+	WORD $0x4ea09c40 // mul v0.4s, v2.4s, v0.4s
+	WORD $0x4ebf6400 // smax v0.4s, v0.4s, v31.4s
+	WORD $0x4ea08520 // add v0.4s, v9.4s, v0.4s
+	WORD $0x4ea03480 // cmgt v0.4s, v4.4s, v0.4s
+	WORD $0x4e601c20 // bic v0.16b, v1.16b, v0.16b
+	FMOVQ F0, 8192(R0)
+	ADD $16, R25, R25
+	CMP R23, R25
 	BLT loop2
 done1:
 	RET

@@ -437,8 +437,14 @@ func CullTriangles(out, in *Triangles, window *Window, facing *Facing, n int) (i
 }
 
 // Setup finds the bounds, edge functions and depth plane of the first n triangles.
-func Setup(out *TriangleSetup, in *Triangles, window *Window, facing *Facing, n int) {
-	setup(out, in, window, facing, n)
+// It returns the most rows that one has after its first column of blocks. From ManyRows on, SetLimits must follow.
+func Setup(out *TriangleSetup, in *Triangles, window *Window, facing *Facing, n int) int32 {
+	return setup(out, in, window, facing, n)
+}
+
+// SetLimits adds Limit and Slant to the first n triangles that Setup made, and empties those that lie outside their rectangles.
+func SetLimits(out *TriangleSetup, in *Triangles, window *Window, n int) {
+	setLimits(out, in, window, n)
 }
 
 // ToneMap multiplies the first n samples by an exposure, and rolls off their highlights.

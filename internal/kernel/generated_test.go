@@ -83,6 +83,7 @@ var kernels = []kernelInfo{
 	{name: "CopyRows", run: CopyRows, params: "to from toStride fromStride width height", twin: true, exact: true, compacts: false},
 	{name: "CullTriangles", run: CullTriangles, params: "out in window facing n", twin: false, exact: true, compacts: true},
 	{name: "Setup", run: Setup, params: "out in window facing n", twin: false, exact: true, compacts: false},
+	{name: "SetLimits", run: SetLimits, params: "out in window n", twin: false, exact: true, compacts: false},
 	{name: "ToneMap", run: ToneMap, params: "c gain n", twin: false, exact: false, compacts: false},
 	{name: "ShadePlain", run: ShadePlain, params: "b l base n", twin: false, exact: false, compacts: false},
 	{name: "ShadeTextured", run: ShadeTextured, params: "b l texels base n", twin: false, exact: false, compacts: false},

@@ -175,6 +175,7 @@ func runGeometry(seed uint64) *geometry {
 		}
 	}
 	Setup(&patches, &triangles, &window, &Facing{Back: 1, FrontBias: 1, BackBias: 0.99}, MaxTriangles)
+	SetLimits(&patches, &triangles, &window, MaxTriangles)
 	Fill(target, &patches, MaxTriangles)
 	out.rows, out.opaque, out.won = patches.Rows, target.Opaque, target.Count
 	return out

@@ -38,6 +38,7 @@ type TriangleSetup struct {
 	// In each column of blocks, the triangle lies from the greater of its first two limits down to the lesser of the
 	// last two. Limit holds them in the first column, and they move by Slant with each, which keeps slivers and
 	// large triangles cheap. Both are in rows, with BandBits binary places that are rounded down.
+	// Only a triangle of ManyRows needs them.
 	Limit, Slant [4][MaxTriangles]int32
 	// Winding is 1 if the corners run clockwise in the picture, and otherwise −1.
 	Winding [MaxTriangles]int32
@@ -121,36 +122,44 @@ func edgeAtQuad(p, q point, winding int32) [4]int32 {
 	return [4]int32{at, at + right, at + down, at + right + down}
 }
 
+// bounded is a triangle whose corners are counted from the first sample of a rectangle of whole blocks around it.
+type bounded struct {
+	a, b, c                 point
+	left, top, blocks, rows int32
+}
+
+func (t *Triangles) bounded(i int, window *Window) bounded {
+	a, b, c := t.corners(i)
+	left, top := samplesBefore(min(a.x, b.x, c.x), window.Width)&^(Lanes-1), samplesBefore(min(a.y, b.y, c.y), window.Height)
+	blocks := (samplesBefore(max(a.x, b.x, c.x), window.Width) - left + Lanes - 1) >> 3
+	rows := samplesBefore(max(a.y, b.y, c.y), window.Height) - top
+	origin := point{left << SubpixelBits, top << SubpixelBits}
+	return bounded{a.minus(origin), b.minus(origin), c.minus(origin), left, top, blocks, rows}
+}
+
+// ManyRows is how many rows a triangle must have, in all columns of blocks after the first, for limits to save more than they cost.
+const ManyRows = 12
+
 // setup finds the bounds, edge functions and depth plane of the first n triangles.
+// It returns the most rows that one has after its first column of blocks. From ManyRows on, SetLimits must follow.
 //
 //kernel:lanes exact
-func setup(out *TriangleSetup, in *Triangles, window *Window, facing *Facing, n int) {
+func setup(out *TriangleSetup, in *Triangles, window *Window, facing *Facing, n int) int32 {
+	most := int32(0)
 	for i := range n {
-		a, b, c := in.corners(i)
-		left, top := samplesBefore(min(a.x, b.x, c.x), window.Width)&^(Lanes-1), samplesBefore(min(a.y, b.y, c.y), window.Height)
-		blocks := (samplesBefore(max(a.x, b.x, c.x), window.Width) - left + Lanes - 1) >> 3
-		rows := samplesBefore(max(a.y, b.y, c.y), window.Height) - top
-		origin := point{left << SubpixelBits, top << SubpixelBits}
-		a, b, c = a.minus(origin), b.minus(origin), c.minus(origin)
-
+		t := in.bounded(i, window)
+		a, b, c, rows := t.a, t.b, t.c, t.rows
 		ab, bc, ac := b.minus(a), c.minus(b), c.minus(a)
 		area := cross(ab, ac)
 		winding := windingOf(area)
-		if area == 0 || winding == facing.Culled || blocks == 0 {
+		if area == 0 || winding == facing.Culled || t.blocks == 0 {
 			rows = 0
 		}
-		out.Rows[i] = rows
+		out.Rows[i], most = rows, max(rows*(t.blocks-1), most)
 		if rows == 0 && !vectorized {
 			continue
 		}
-		for k, l := range limitsOf(a, b, c) {
-			out.Limit[k][i], out.Slant[k][i] = l.first, l.slant
-			drift := l.slant * (blocks - 1)
-			if k < 2 && l.first+min(drift, 0) >= rows<<BandBits || k >= 2 && l.first+max(drift, 0) < 1<<BandBits {
-				rows = 0
-			}
-		}
-		out.Start[i], out.Blocks[i], out.Rows[i], out.Winding[i] = top*window.Width+left, blocks, rows, winding
+		out.Start[i], out.Blocks[i], out.Winding[i] = t.top*window.Width+t.left, t.blocks, winding
 		out.Edge[0][i], out.EdgeX[0][i], out.EdgeY[0][i] = edge(a, -ab.y*winding, ab.x*winding)
 		out.Edge[1][i], out.EdgeX[1][i], out.EdgeY[1][i] = edge(b, -bc.y*winding, bc.x*winding)
 		out.Edge[2][i], out.EdgeX[2][i], out.EdgeY[2][i] = edge(c, ac.y*winding, -ac.x*winding)
@@ -164,6 +173,27 @@ func setup(out *TriangleSetup, in *Triangles, window *Window, facing *Facing, n 
 		out.Depth[i] = za - (float32(dx*float32(a.x)) + float32(dy*float32(a.y)))
 		out.DepthX[i], out.DepthY[i] = dx*Subpixels, dy*Subpixels
 		out.Far[i], out.Near[i] = lesser(za, lesser(zb, zc)), greater(za, greater(zb, zc))
+	}
+	return most
+}
+
+// setLimits adds Limit and Slant to the first n triangles that Setup made, and empties those that lie outside their rectangles.
+//
+//kernel:lanes exact
+func setLimits(out *TriangleSetup, in *Triangles, window *Window, n int) {
+	for i := range n {
+		t, rows := in.bounded(i, window), out.Rows[i]
+		if rows == 0 && !vectorized {
+			continue
+		}
+		for k, l := range limitsOf(t.a, t.b, t.c) {
+			out.Limit[k][i], out.Slant[k][i] = l.first, l.slant
+			drift := l.slant * (t.blocks - 1)
+			if k < 2 && l.first+min(drift, 0) >= rows<<BandBits || k >= 2 && l.first+max(drift, 0) < 1<<BandBits {
+				rows = 0
+			}
+		}
+		out.Rows[i] = rows
 	}
 }
 

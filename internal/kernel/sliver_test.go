@@ -39,6 +39,7 @@ func TestSliversAreCulledOnlyIfTheyCoverNothing(t *testing.T) {
 			survivors.Depth[i%3][i/3] = float32(round*MaxTriangles + i/3 + 1)
 		}
 		Setup(&patches, &survivors, &window, &Facing{FrontBias: 1}, n)
+		SetLimits(&patches, &survivors, &window, n)
 		Fill(target, &patches, n)
 		for _, i := range target.Passed[:target.Count] {
 			if !slices.Contains(numbers, survivors.Number[i]) {
@@ -64,6 +65,7 @@ func TestSliversHaveTheDepthOfTheirPlane(t *testing.T) {
 			}
 		}
 		Setup(&patches, slivers, &window, &Facing{FrontBias: 1}, MaxTriangles)
+		SetLimits(&patches, slivers, &window, MaxTriangles)
 		Fill(target, &patches, MaxTriangles)
 		for i, depth := range target.Opaque.Depth[:TileSamples] {
 			if want := plane(int32(i%TileWidth*Subpixels), int32(i/TileWidth*Subpixels)); depth != 0 && abs(depth-want) > 2e-6 {

@@ -189,5 +189,6 @@ func fillArguments(m *maker) []any {
 		target.Opaque.Depth[i] = float32(i%5) / 5
 	}
 	setup(out, &triangles, &window, &Facing{Back: 1, FrontBias: 1, BackBias: 0.99}, MaxTriangles)
+	setLimits(out, &triangles, &window, MaxTriangles)
 	return []any{target, out, m.n}
 }

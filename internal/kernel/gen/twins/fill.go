@@ -95,11 +95,9 @@ func (r *rasterizer) strips() {
 		r.Jump(ir.JumpIfLess, again, strip, end)
 	}
 
-	// For most triangles, limits would save less than they cost.
-	const least = 12 // rows, in all strips after the first
 	large, done := r.NewLabel("large"), r.NewLabel("walked")
 	beyond := r.Op(ir.AndInt, r.Op(ir.AddInt, columns, r.Int(-1)), r.Int(-width))
-	r.Jump(ir.JumpIfNotLess, large, r.Op(ir.MulInt, beyond, r.integer("Rows")), r.Int(least*width))
+	r.Jump(ir.JumpIfNotLess, large, r.Op(ir.MulInt, beyond, r.integer("Rows")), r.Int(r.number("ManyRows")*width))
 	small := r.Loop("small")
 	r.rows(x, r.Words(0), inside(x), rowAt(r.integer("Rows")), r.Var(strip))
 	nextStrip(small)
