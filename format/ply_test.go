@@ -299,3 +299,25 @@ func TestPLYSignedColorsAreUnsigned(t *testing.T) {
 		}
 	}
 }
+
+func TestPLYFromArtecHasItsTextures(t *testing.T) {
+	const data = "ply\nformat ascii 1.0\nelement vertex 4\n" + xyz + "element face 3\n" + indexList +
+		"element multi_texture_vertex 3\nproperty uchar tx\nproperty float u\nproperty float v\n" +
+		"element multi_texture_face 3\nproperty uchar tx\nproperty uint tn\nproperty list uchar int texture_vertex_indices\nend_header\n" +
+		"0 0 0\n1 0 0\n0 1 0\n1 1 0\n3 0 1 2\n3 3 2 1\n3 0 1 3\n0 0 0.25\n0 1 0.25\n0 0 0.5\n0 1 3 2 1 0\n1 0 3 0 1 2\n0 2 3 0 1 7\n"
+	m := folder{"m.ply": data, "m_0.png": pngOf(red), "m_1.png": pngOf(green)}.mustOpen(t, "m.ply", "1 row of multi_texture_face").meshes()
+	if len(m) != 3 || m[2].Material != nil {
+		t.Fatalf("%d meshes, want two with a texture and one without", len(m))
+	}
+	for i, want := range []struct {
+		texture string
+		at      geom.Vec3f
+		uv      scene.UV
+	}{{"m_0.png", geom.Vec3f{X: 1, Y: 1}, scene.UV{V: 0.5}}, {"m_1.png", geom.Vec3f{}, scene.UV{V: 0.25}}} {
+		first := m[i].Indices[0]
+		if name, at, uv := m[i].Material.Name, m[i].Positions[first], m[i].UVs[0][first]; name != want.texture || at != want.at || uv != want.uv {
+			t.Errorf("%s has %v at %v, want %+v", name, uv, at, want)
+		}
+	}
+	wantShape(t, folder{"m.ply": data}.mustOpen(t, "m.ply", `"m_0.jpg": not found`), 3, 1.5)
+}

@@ -38,7 +38,7 @@ func (m *model) planFaces(e *element) (func() consumer, error) {
 	if m.hasTexture() && !r.strips {
 		r.uvs, r.texture = e.want(true, "texcoord"), e.want(false, "texnumber")
 	}
-	m.faceFields = e.wantFields(false)
+	m.faceFields, m.faceRows = e.wantFields(false), e.count
 	m.faces.Grow(min(e.count, int(m.src.Size()/4))) // a triangle takes at least 4 bytes
 	return func() consumer { return new(r) }, nil
 }

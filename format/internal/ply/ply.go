@@ -115,10 +115,12 @@ type model struct {
 	isFlat bool
 
 	faces      assemble.Faces
+	faceRows   int
 	faceColors assemble.Colors
 	// corners is in use if faces have texture coordinates, and faces then refers to its vertices.
 	corners  assemble.Splitter[scene.UV]
 	textures assemble.Runs
+	artec    artecMapping
 
 	edges      []uint32
 	edgeColors assemble.Colors
@@ -140,7 +142,11 @@ func (m *model) plan() ([]func() consumer, error) {
 		m.short = elements[vertices]
 		m.vertexCount--
 	}
-	for _, name := range m.header.textures {
+	textures := m.header.textures
+	if len(textures) == 0 && slices.ContainsFunc(elements, func(e *element) bool { return e.name == artecFaces }) {
+		textures = artecTextures(m.src)
+	}
+	for _, name := range textures {
 		var material *scene.Material
 		if texture := m.src.Texture(".", name); texture != nil {
 			material = scene.NewMaterial()
@@ -160,6 +166,10 @@ func (m *model) plan() ([]func() consumer, error) {
 			plan, hasFaces = m.planFaces, true
 		case !hasEdges && e.name == "edge" && e.want(false, "vertex1") >= 0 && e.want(false, "vertex2") >= 0:
 			plan, hasEdges = m.planEdges, true
+		case hasFaces && m.hasTexture() && e.name == artecVertices:
+			plan = m.planArtecVertices
+		case hasFaces && m.hasTexture() && e.name == artecFaces:
+			plan = m.planArtecFaces
 		default:
 			consumers[i] = func() consumer { return skipper{} }
 			continue
@@ -219,6 +229,7 @@ func (m *model) splatScene(points *scene.Mesh) *scene.Scene {
 
 func (m *model) triangles(vertices scene.Mesh) ([]*scene.Mesh, error) {
 	mesh := &vertices
+	m.applyArtec()
 	if len(m.corners.Keys) > 0 {
 		mesh = mesh.Select(m.corners.Sources)
 		mesh.UVs[0] = m.corners.Keys
