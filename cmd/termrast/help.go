@@ -32,9 +32,14 @@ func addFlags(cmd *cobra.Command, heading string, bind func(*pflag.FlagSet)) {
 		cmd.Flags().AddFlag(flag)
 		if words := choices(flag); words != nil {
 			_ = cmd.RegisterFlagCompletionFunc(flag.Name, cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp))
+		} else if directive, ok := pathFlags[flag.Name]; ok {
+			_ = cmd.RegisterFlagCompletionFunc(flag.Name, cobra.FixedCompletions(nil, directive))
 		}
 	})
 }
+
+// pathFlags holds the flags for which a shell offers paths.
+var pathFlags = map[string]cobra.ShellCompDirective{"output": cobra.ShellCompDirectiveDefault, "root": cobra.ShellCompDirectiveFilterDirs}
 
 // choices returns the words that a flag takes, if it takes one of a few.
 func choices(flag *pflag.Flag) []string {

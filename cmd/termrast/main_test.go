@@ -220,7 +220,10 @@ func TestDoctorGivesFindingsAndAPicture(t *testing.T) {
 }
 
 func TestAShellCompletesAFlagsWords(t *testing.T) {
-	for flag, want := range map[string]string{"--mode": "fill\nwire\npoints\n", "--format": "\nsixel\n"} {
+	for flag, want := range map[string]string{
+		"--mode": "fill\nwire\npoints\n", "--format": "\nsixel\n",
+		"--size": ":4\n", "--output": ":0\n", "--root": ":16\n", // no files, any, and folders
+	} {
 		if got := termrast(t, "__complete render "+flag, "").stdout; !strings.Contains(got, want) {
 			t.Errorf("%s completes to %q", flag, got)
 		}

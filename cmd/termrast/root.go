@@ -51,6 +51,7 @@ with --output, it does what render does.
 			cmd.ValidArgsFunction = completeModels
 		}
 	}
+	root.CompletionOptions.SetDefaultShellCompDirective(cobra.ShellCompDirectiveNoFileComp)
 	root.InitDefaultCompletionCmd()
 	if completion, _, err := root.Find([]string{"completion"}); err == nil { // cobra's own takes an unknown shell for a success
 		completion.Args = cobra.ArbitraryArgs
