@@ -127,7 +127,9 @@ func (f *Func) LoadInt(at Address, size int) *Value {
 func (f *Func) Store(at Address, v *Value) { f.Emit(Value{Op: Store, At: at, Args: []*Value{v}}) }
 
 // StoreQuad writes a vector's first four lanes.
-func (f *Func) StoreQuad(at Address, v *Value) { f.Emit(Value{Op: Store, At: at, Size: 16, Args: []*Value{v}}) }
+func (f *Func) StoreQuad(at Address, v *Value) {
+	f.Emit(Value{Op: Store, At: at, Size: 16, Args: []*Value{v}})
+}
 
 // StoreIf writes some lanes of a vector.
 func (f *Func) StoreIf(at Address, v, mask *Value) {

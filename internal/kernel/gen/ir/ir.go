@@ -142,9 +142,9 @@ const (
 
 // Effects and control flow.
 const (
-	Var       Op = "Var" // a variable of a's class, which starts as a
-	Set       Op = "Set" // a = b
-	Store     Op = "Store" // all of a, or its first quad if Size is 16
+	Var       Op = "Var"      // a variable of a's class, which starts as a
+	Set       Op = "Set"      // a = b
+	Store     Op = "Store"    // all of a, or its first quad if Size is 16
 	StoreIf   Op = "StoreIf"  // stores a where the mask b is true, and may rewrite the other lanes as they are
 	StoreInt  Op = "StoreInt" // Size bytes of a
 	Prefetch  Op = "Prefetch"
