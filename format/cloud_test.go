@@ -305,7 +305,7 @@ func TestNormalsNeedNotBeUnitVectors(t *testing.T) {
 }
 
 func TestQuotedCellsMaySpanLines(t *testing.T) {
-	const note = "\"a \"\"b\"\"\r\n7,8,9,c\n\nd\""
+	const note = "\"a \"\"b\"\"\r\n7,8,c\n\nd\""
 	const many = 40000 // several blocks
 	for data, count := range map[string]int{
 		"x,y,z,note\n1,2,3," + note + "\n4,5,6,e\n":                                     2,
@@ -313,6 +313,10 @@ func TestQuotedCellsMaySpanLines(t *testing.T) {
 		"\ufeff\"x\n(m)\";\"y\n(m)\";\"z\n(m)\";note\n1;2;3;e\n4;5;6;" + note:           2,
 		"x,y,z,note\n" + strings.Repeat("1,2,3,"+note+"\n", many) + "4,5,6,e\n":         many + 1,
 		"x,y,z,note\n1,2,3,\"open\n1,2,3,\"shut\"\n1,2,3,12\"\n4,5,6,6 \" OAK\n":        4,
+		"x,y,z,note,k\n1,2,3,\",1\n2,2,3,\",1\n4,5,6,\",1\n":                            3,
+		"x,y,z,note\n1,2,3,\"open\n2,2,3,e\n4,5,6,pipe 12\"\n":                          3,
+		"# scan,\"north\n1 2 3\n# rod 12\"\n4 5 6\n":                                    2,
+		"x,y,z,note\n1,2,3,\"\nabc\"\n4,5,6,e\n":                                        2,
 		"x,y,z,note\n1,2,3,\"\n4,5,6,\"\n":                                              2,
 		"x,y,z,note\n1,2,3,\"open\n" + strings.Repeat("1,2,3,e\n", many) + "4,5,6,12\"": many + 2,
 	} {

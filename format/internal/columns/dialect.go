@@ -36,10 +36,12 @@ func cutLine(data []byte) (line, rest []byte) {
 // maxQuoted is how far a quote may be from the one that closes it on a later line.
 const maxQuoted = 32 << 10
 
+const cellEdges = ",;|\t\r\n"
+
 // joinQuotedLines turns the line ends within quoted cells into spaces. It returns where a cell begins that
-// more data might close, or else len(data). Only quotes at both edges of a cell count, so that a stray one hides no rows.
+// more data might close, or else len(data). Only quotes at both edges of a cell count.
 func joinQuotedLines(data []byte) (settled int) {
-	isEdge := func(i int) bool { return i < 0 || i == len(data) || strings.IndexByte(",;|\t\r\n", data[i]) >= 0 }
+	isEdge := func(i int) bool { return i < 0 || i == len(data) || strings.IndexByte(cellEdges, data[i]) >= 0 }
 	quoteFrom := func(i int) int {
 		if n := bytes.IndexByte(data[i:], '"'); n >= 0 {
 			return i + n
@@ -48,8 +50,7 @@ func joinQuotedLines(data []byte) (settled int) {
 	}
 	for start := quoteFrom(0); start < len(data); {
 		end := quoteFrom(start + 1)
-		isDitto := end > start+1 && (data[start+1] == '\n' || data[start+1] == '\r')
-		if isDitto || !isEdge(start-1) {
+		if !isEdge(start - 1) {
 			start = end
 			continue
 		}
@@ -61,16 +62,30 @@ func joinQuotedLines(data []byte) (settled int) {
 		case end == len(data):
 			return start
 		case isEdge(end + 1):
-			for i := start; i < end; i++ {
-				if data[i] == '\n' || data[i] == '\r' {
-					data[i] = ' '
-				}
-			}
+			joinLines(data[start:end])
 			end = quoteFrom(end + 1)
 		}
 		start = end
 	}
 	return len(data)
+}
+
+// joinLines puts a cell on one line, unless it has numbers enough for a point. Its quotes may then be ditto or inch marks, with rows between.
+func joinLines(cell []byte) {
+	if bytes.IndexByte(cell, '\n') < 0 && bytes.IndexByte(cell, '\r') < 0 {
+		return
+	}
+	numbers := 0
+	for word := range bytes.FieldsFuncSeq(cell, func(r rune) bool { return r == ' ' || strings.ContainsRune(cellEdges, r) }) {
+		if bytes.ContainsAny(word, "0123456789") {
+			numbers++
+		}
+	}
+	for i := 0; i < len(cell) && numbers < 3; i++ {
+		if cell[i] == '\n' || cell[i] == '\r' {
+			cell[i] = ' '
+		}
+	}
 }
 
 // isBlank reports whether a line is a comment or has nothing in its cells.
