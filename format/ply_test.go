@@ -319,5 +319,6 @@ func TestPLYFromArtecHasItsTextures(t *testing.T) {
 			t.Errorf("%s has %v at %v, want %+v", name, uv, at, want)
 		}
 	}
+	folder{"m.ply": data, "m_0.png": pngOf(red)}.mustOpen(t, "m.ply", "1 row of", "texture number 1 is not found")
 	wantShape(t, folder{"m.ply": data}.mustOpen(t, "m.ply", `"m_0.jpg": not found`), 3, 1.5)
 }

@@ -107,4 +107,7 @@ func (m *model) applyArtec() {
 	for face, texture := range a.textures {
 		m.textures.Extend(int(texture-1), face+1)
 	}
+	if last := int(slices.Max(a.textures)) - 1; last >= len(m.materials) {
+		m.src.Warnf("texture number %d is not found, so faces with that or a later one have none", len(m.materials))
+	}
 }
