@@ -26,6 +26,8 @@ const maxDescent = 3
 type listing struct {
 	files    []string
 	problems []*fileError
+	// folders holds those that were searched.
+	folders []string
 }
 
 // listModels replaces each archive and folder by the models in it or, if a folder has none, by those in its subfolders.
@@ -104,6 +106,7 @@ func (l *listing) addFile(ctx context.Context, path string) error {
 // addFolder adds models in natural order, and reports whether it left deeper folders unsearched. It leaves out what is hidden,
 // such as the ._part.stl that macOS adds, pipes, which would never end, and links to folders, which may form a loop.
 func (l *listing) addFolder(ctx context.Context, folder string, descent int) (deeper bool) {
+	l.folders = append(l.folders, folder)
 	entries, err := os.ReadDir(folder)
 	if err != nil {
 		l.fail(folder, cmp.Or(errors.Unwrap(err), err))

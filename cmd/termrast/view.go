@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -75,11 +74,10 @@ func (v *viewerFlags) run(cmd *cobra.Command, args []string, r *renderer) error 
 
 // members returns the arguments of --together, the files found through them, and the folders in which those may come and go.
 func members(ctx context.Context, args []string) []string {
-	paths := slices.Clone(args)
-	for _, model := range listModels(ctx, args).files {
-		if file := input.OnDisk(model); !slices.Contains(args, file) {
-			paths = append(paths, file, filepath.Dir(file))
-		}
+	models := listModels(ctx, args)
+	paths := slices.Concat(args, models.folders)
+	for _, model := range models.files {
+		paths = append(paths, input.OnDisk(model))
 	}
 	return paths
 }

@@ -3,6 +3,7 @@ package viewer_test
 import (
 	"bytes"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"image/color"
 	"math"
@@ -269,6 +270,11 @@ func TestWatchFollowsFilesShownTogether(t *testing.T) {
 			s.WaitFor("the loss of a file", func(now ptytest.Screen) bool { return now.Contains("no such file") || now.Contains(" 2 triangles") })
 			f.write("out/stl/b.obj", fan(5))
 			s.waitStatus("7 triangles")
+			f.must(errors.Join(os.Remove(f.path("out/stl/a.obj")), os.Remove(f.path("out/stl/b.obj"))))
+			s.WaitFor("the loss of both", func(now ptytest.Screen) bool { return now.Contains("no such file") || now.Contains("no model files") })
+			f.write("out/stl/a.obj", fan(3))
+			f.write("out/stl/b.obj", fan(6))
+			s.waitStatus("9 triangles")
 		})
 	}
 }
