@@ -269,3 +269,34 @@ func TestVTKPassesOverVariants(t *testing.T) {
 		}
 	}
 }
+
+// Solvers leave fill values, or stale ones, where a mesh is blanked or belongs to another piece.
+func TestVTKLeavesOutBlankedAndGhostValues(t *testing.T) {
+	// A piece is three cubes in a row, whose nodes at one x have one value.
+	piece := func(extent, nodes, nodeFlags, cells, cellFlags string) string {
+		array := func(name, values string) string {
+			return `<DataArray Name="` + name + `" type="Int8">` + values + `</DataArray>`
+		}
+		return `<VTKFile type="ImageData"><ImageData><Piece Extent="` + extent + ` 0 1 0 1"><PointData>` +
+			array("T", strings.Repeat(nodes+" ", 4)) + array("vtkGhostType", strings.Repeat(nodeFlags+" ", 4)) + `</PointData><CellData>` +
+			array("P", cells) + array("vtkGhostType", cellFlags) + `</CellData></Piece></ImageData></VTKFile>`
+	}
+	files := folder{
+		"cell.vti":  piece("-1 2", "-99 0 1 2", "0 0 0 0", "-99 5 7", "32 0 0"),
+		"point.vti": piece("0 3", "0 1 2 -99", "0 0 0 2", "5 7 -99", "0 0 0"),
+		"bar.pvti":  `<VTKFile type="PImageData"><PImageData><Piece Source="0.vti"/><Piece Source="1.vti"/></PImageData></VTKFile>`,
+		"0.vti":     piece("-1 2", "-99 0 1 -99", "1 0 0 1", "-99 5 -99", "1 0 1"),
+		"1.vti":     piece("0 3", "-99 1 2 -99", "1 1 0 1", "-99 7 -99", "1 0 1"),
+	}
+	for _, name := range []string{"cell.vti", "point.vti", "bar.pvti"} {
+		t.Run(name, func(t *testing.T) {
+			f := files.mustOpen(t, name)
+			wantBar(t, f)
+			for _, field := range f.meshes()[0].Volume.Fields {
+				if least, _ := field.Range(); least < 0 {
+					t.Errorf("%s goes down to %g", field.Name, least)
+				}
+			}
+		})
+	}
+}

@@ -49,13 +49,14 @@ var (
 
 // classify gives each cell its shape, leaves out those that are blanked or that belong to another piece, and checks the dataset.
 func (d *dataset) classify(src *source.Source) error {
-	d.takeField("vtkGhostType", scene.OnVertices)
-	ghosts := d.takeField("vtkGhostType", scene.OnFaces)
+	const duplicateCell, hiddenCell, hiddenPoint = 1, 32, 2
+	goneCells, goneNodes := d.takeGhosts(scene.OnFaces, duplicateCell|hiddenCell), d.takeGhosts(scene.OnVertices, hiddenPoint)
+	someGone := goneCells != nil || goneNodes != nil
 	nodes := d.Grid[0] * d.Grid[1] * d.Grid[2]
 	if d.Grid[0] > 0 && (d.Positions == nil && d.Axes[0] == nil || d.Positions != nil && len(d.Positions) != nodes) {
 		return errors.New("the grid's points do not fit its size")
 	}
-	if ghosts != nil || slices.Contains(d.Grid[:], 1) {
+	if someGone || slices.Contains(d.Grid[:], 1) {
 		if err := d.listCells(src); err != nil {
 			return err
 		}
@@ -64,27 +65,91 @@ func (d *dataset) classify(src *source.Source) error {
 		d.replaceCells(prismFaces)
 	}
 	d.Shapes = make([]scene.CellShape, len(d.types))
-	parallel.Spans(len(d.types), 4*parallel.Grain, func(from, to int) { d.setShapes(from, to, ghosts) })
-	return d.Validate()
+	parallel.Spans(len(d.types), 4*parallel.Grain, d.setShapes)
+	err := d.Validate()
+	if err == nil && someGone && len(d.types) > 0 {
+		d.leaveOut(goneCells, goneNodes)
+	}
+	return err
 }
 
-// setShapes classifies a range of cells. ghosts may be nil.
-func (d *dataset) setShapes(from, to int, ghosts *scene.Field) {
-	const duplicateCell, hiddenCell = 1, 32
+// takeGhosts removes the flags of the nodes or the cells. It returns which of them have a bit of the mask, or nil if none has.
+func (d *dataset) takeGhosts(on scene.Domain, mask int) (marked []bool) {
+	flags := d.takeField("vtkGhostType", on)
+	if flags == nil {
+		return nil
+	}
+	marked = make([]bool, flags.Len())
+	for i := range marked {
+		marked[i] = int(flags.At(i))&mask != 0
+	}
+	if !slices.Contains(marked, true) {
+		return nil
+	}
+	return marked
+}
+
+// leaveOut removes from a valid list the marked cells, those with a marked node, and then the nodes that no cell has.
+// Their values go too, since they are often fill values or stale.
+func (d *dataset) leaveOut(goneCells, goneNodes []bool) {
+	var cells, nodes []uint32
+	used := make([]bool, len(d.Positions))
+	for cell := range d.Shapes {
+		gone := cell < len(goneCells) && goneCells[cell]
+		if goneNodes != nil {
+			d.eachNode(cell, func(node *uint32) { gone = gone || int(*node) < len(goneNodes) && goneNodes[*node] })
+		}
+		if !gone {
+			cells = append(cells, uint32(cell))
+			d.eachNode(cell, func(node *uint32) { used[*node] = true })
+		}
+	}
+	places := make([]uint32, len(used))
+	for node := range used {
+		if used[node] {
+			places[node], d.Positions[len(nodes)] = uint32(len(nodes)), d.Positions[node]
+			nodes = append(nodes, uint32(node))
+		}
+	}
+	list, offsets := d.Nodes[:0], make([]uint32, 1, len(cells)+1)
+	for i, cell := range cells {
+		d.eachNode(int(cell), func(node *uint32) { *node = places[*node] })
+		list = append(list, d.Nodes[d.Offsets[cell]:d.Offsets[cell+1]]...)
+		offsets, d.types[i], d.Shapes[i] = append(offsets, uint32(len(list))), d.types[cell], d.Shapes[cell]
+	}
+	d.Positions, d.Nodes, d.Offsets = d.Positions[:len(nodes)], list, offsets
+	d.types, d.Shapes = d.types[:len(cells)], d.Shapes[:len(cells)]
+	for i, f := range d.Fields {
+		d.Fields[i] = f.Select([...][]uint32{scene.OnVertices: nodes, scene.OnFaces: cells}[f.On])
+	}
+}
+
+// eachNode visits the places where a classified cell names a node.
+func (d *dataset) eachNode(cell int, visit func(node *uint32)) {
+	// nextCount is where a polyhedron's next count of corners stands.
+	nodes, nextCount := d.Nodes[d.Offsets[cell]:d.Offsets[cell+1]], -1
+	if d.Shapes[cell] == scene.Polyhedron {
+		nodes, nextCount = nodes[1:], 0
+	}
+	for i, node := range nodes {
+		if i == nextCount {
+			nextCount += 1 + int(node)
+		} else if int(node) < len(d.Positions) {
+			visit(&nodes[i])
+		}
+	}
+}
+
+// setShapes classifies a range of cells.
+func (d *dataset) setShapes(from, to int) {
 	for i := from; i < to; i++ {
 		t := d.types[i]
-		if ghosts != nil && i < ghosts.Len() && int(ghosts.At(i))&(duplicateCell|hiddenCell) != 0 {
-			t = emptyType
-		}
 		// A pixel and a voxel list their corners row by row, not round each face.
 		for k, end := d.Offsets[i], d.Offsets[i+1]; (t == pixelType || t == voxelType) && k+4 <= end; k += 4 {
 			d.Nodes[k+2], d.Nodes[k+3] = d.Nodes[k+3], d.Nodes[k+2]
 		}
 		if t == pixelType || t == voxelType {
 			t++ // a quadrilateral, a hexahedron
-		}
-		if t == emptyType && d.types[i] == polyhedronType {
-			clear(d.Nodes[d.Offsets[i]:d.Offsets[i+1]]) // its counts are not nodes
 		}
 		d.types[i], d.Shapes[i] = t, shapes[t]
 	}

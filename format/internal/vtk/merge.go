@@ -30,13 +30,14 @@ func merge(pieces []*dataset) *dataset {
 	}
 	_, firsts := mesh.Triangles{Positions: all.Positions}.Welded()
 	for i, p := range pieces {
-		p.renumber(func(node uint32) uint32 {
-			node += starts[i]
-			if firsts != nil && firsts[node] < starts[i] {
-				return firsts[node]
-			}
-			return node
-		})
+		for cell := range p.Shapes {
+			p.eachNode(cell, func(node *uint32) {
+				*node += starts[i]
+				if firsts != nil && firsts[*node] < starts[i] {
+					*node = firsts[*node]
+				}
+			})
+		}
 		for _, end := range p.Offsets[1:] {
 			all.Offsets = append(all.Offsets, uint32(len(all.Nodes))+end)
 		}
@@ -55,21 +56,4 @@ func merge(pieces []*dataset) *dataset {
 		}
 	}
 	return all
-}
-
-func (d *dataset) renumber(to func(node uint32) uint32) {
-	for cell, shape := range d.Shapes {
-		// nextCount is where a polyhedron's next count of corners stands.
-		nodes, nextCount := d.Nodes[d.Offsets[cell]:d.Offsets[cell+1]], -1
-		if shape == scene.Polyhedron {
-			nodes, nextCount = nodes[1:], 0
-		}
-		for i, node := range nodes {
-			if i == nextCount {
-				nextCount += 1 + int(node)
-			} else if int(node) < len(d.Positions) {
-				nodes[i] = to(node)
-			}
-		}
-	}
 }
