@@ -49,17 +49,31 @@ func (r *faceReader) faces(cell int) [][]uint32 {
 	return r.list
 }
 
-// appendOutward appends a face of a cell, wound counter-clockwise seen from outside the cell.
-func (r *faceReader) appendOutward(list []uint32, cell, index int) []uint32 {
-	faces := r.faces(cell)
-	var middle geom.Vec3
+// middleOf returns the mean of the corners of faces.
+func (r *faceReader) middleOf(faces [][]uint32) geom.Vec3 {
+	var sum geom.Vec3
 	count := 0.0
 	for _, face := range faces {
 		for _, node := range face {
-			middle, count = middle.Add(r.Position(node).Wide()), count+1
+			sum, count = sum.Add(r.Position(node).Wide()), count+1
 		}
 	}
-	middle = middle.Scale(1 / count)
+	return sum.Scale(1 / count)
+}
+
+// Place returns where a node or the middle of a cell is. It is not finite for a cell without faces.
+func Place(v *scene.Volume, on scene.Domain, item int) geom.Vec3 {
+	if on == scene.OnVertices {
+		return v.Position(uint32(item)).Wide()
+	}
+	r := faceReader{Volume: v}
+	return r.middleOf(r.faces(item))
+}
+
+// appendOutward appends a face of a cell, wound counter-clockwise seen from outside the cell.
+func (r *faceReader) appendOutward(list []uint32, cell, index int) []uint32 {
+	faces := r.faces(cell)
+	middle := r.middleOf(faces)
 	// The faces of a known shape agree, so the sign of the whole volume decides. A polyhedron's need not agree.
 	deciding := faces
 	if r.Grid[0] == 0 && r.Shapes[cell] == scene.Polyhedron {

@@ -8,6 +8,7 @@ import (
 	"example.com/termrast/geom"
 	"example.com/termrast/internal/mesh/printing"
 	"example.com/termrast/internal/parallel"
+	"example.com/termrast/internal/volume"
 	"example.com/termrast/scene"
 )
 
@@ -203,9 +204,12 @@ func (v *Values) usual() Range {
 	return r
 }
 
+// hardly is the share of the usual range under which a field looks blank.
+const hardly = 0.1
+
 // Buried reports whether a field varies inside volumes, and hardly at all on their surface.
 func (s Source) Buried(v *Values) bool {
-	const glance, hardly = 1024, 0.1
+	const glance = 1024
 	if s.quantity == nil || !s.quantity.inVolume {
 		return false
 	}
@@ -213,4 +217,43 @@ func (s Source) Buried(v *Values) bool {
 	slices.Sort(surface.sample)
 	whole := v.usual()
 	return len(surface.sample) > 0 && surface.quantile(0.99)-surface.quantile(0.01) < hardly*(whole.High-whole.Low)
+}
+
+// Missed returns the place of the value that stands out most in a pose's volumes,
+// if a section through them shows hardly anything of the field, and their surface has no such value.
+func (s Source) Missed(v *Values, pose, section *scene.Pose) (place geom.Vec3, missed bool) {
+	if s.quantity == nil || len(v.sample) == 0 {
+		return place, false
+	}
+	median, whole := v.quantile(0.5), v.usual()
+	// farthest returns the item whose value is farthest from the median, and how far that is. The field may be nil.
+	farthest := func(f *scene.Field) (item int, reach float64) {
+		for i := 0; f != nil && i < f.Len(); i++ {
+			if d := math.Abs(s.at(f, i) - median); d > reach && finite(d) {
+				item, reach = i, d
+			}
+		}
+		return item, reach
+	}
+	for _, in := range section.Instances {
+		if _, reach := farthest(s.quantity.in(in.Mesh)); reach >= hardly*(whole.High-whole.Low) {
+			return place, false
+		}
+	}
+	var most float64
+	for _, f := range s.quantity.surface {
+		_, reach := farthest(f)
+		most = max(most, reach)
+	}
+	for _, in := range pose.Instances {
+		if in.Hidden || in.Mesh.Volume == nil {
+			continue
+		}
+		f := s.quantity.in(&scene.Mesh{Fields: in.Mesh.Volume.Fields})
+		if item, reach := farthest(f); reach > most {
+			most, place = reach, in.World.Point(volume.Place(in.Mesh.Volume, f.On, item))
+			missed = place.Finite()
+		}
+	}
+	return place, missed
 }

@@ -118,6 +118,33 @@ func TestAVolumeWithABlankSurfaceOpensCut(t *testing.T) {
 	}
 }
 
+func TestTheOpeningCutFindsWhatLiesOffTheMiddle(t *testing.T) {
+	planes := []float32{-5, -3, -1, 1, 3, 5}
+	for _, c := range []struct {
+		name   string
+		on     scene.Domain
+		values map[int]float32
+		z      float64
+	}{
+		{"a hot node", scene.OnVertices, map[int]float32{1*36 + 14: 8}, -3},
+		{"a cold cell", scene.OnFaces, map[int]float32{3*25 + 12: -8}, 2},
+		{"a lesser spot in the middle", scene.OnVertices, map[int]float32{1*36 + 14: 8, 2*36 + 14: 4}, 0},
+	} {
+		heat := make(scene.Array[float32], [...]int{scene.OnVertices: 216, scene.OnFaces: 125}[c.on])
+		for item, value := range c.values {
+			heat[item] = value
+		}
+		m := scene.Cube(10)
+		count := [...]int{scene.OnVertices: len(m.Positions), scene.OnFaces: m.Count()}[c.on]
+		m.Fields = []scene.Field{{Name: "heat", On: c.on, Values: make(scene.Array[float32], count)}}
+		m.Volume = &scene.Volume{Grid: [3]int{6, 6, 6}, Axes: [3][]float32{planes, planes, planes},
+			Fields: []scene.Field{{Name: "heat", On: c.on, Values: heat}}}
+		if vp, _ := paintedFrom(t, scene.New(m), camera.Front, Settings{}); !vp.Cut().On || vp.Cut().At != c.z {
+			t.Errorf("%s is cut at %q, want z=%g", c.name, vp.Cut(), c.z)
+		}
+	}
+}
+
 func TestPrintingColoursMarkWhatWouldFail(t *testing.T) {
 	// A roof 0.5 thick on a post 4 thick.
 	s := scene.New(scene.Cube(1))

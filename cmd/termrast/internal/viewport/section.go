@@ -66,15 +66,17 @@ func (vp *Viewport) SectionMisses() bool {
 }
 
 // Cut returns the section as it is drawn now: at a coordinate, and with a side.
-func (vp *Viewport) Cut() Section {
-	c := vp.Settings.Section
+func (vp *Viewport) Cut() Section { return vp.settle(vp.Settings.Section, vp.Camera) }
+
+// settle gives a section a coordinate and a side, as a camera would see it.
+func (vp *Viewport) settle(c Section, from camera.Camera) Section {
 	if c.Percent {
 		low, high := vp.Span(c.Axis)
 		c.At, c.Percent = low+(high-low)*c.At/100, false
 	}
 	if c.Side == Facing {
 		c.Side = Above
-		if vp.Camera.Eye.Sub(vp.Camera.Target).Dot(c.Axis.Vec()) < 0 {
+		if from.Eye.Sub(from.Target).Dot(c.Axis.Vec()) < 0 {
 			c.Side = Below
 		}
 	}
@@ -86,6 +88,10 @@ func (vp *Viewport) Plane() geom.Plane {
 	if !vp.Settings.Section.On {
 		return geom.Plane{}
 	}
-	c := vp.Cut()
+	return vp.Cut().plane()
+}
+
+// plane is that of a section which has a coordinate and a side.
+func (c Section) plane() geom.Plane {
 	return geom.Plane{Normal: c.Axis.Vec().Scale(float64(c.Side)), Offset: c.At * float64(c.Side)}
 }

@@ -2,6 +2,7 @@ package viewport
 
 import (
 	"image/color"
+	"math"
 
 	"example.com/termrast/camera"
 	"example.com/termrast/cmd/termrast/internal/fields"
@@ -25,8 +26,13 @@ func (vp *Viewport) cutFaces(source fields.Source) *rasterizer.Model {
 	if !vp.Settings.Section.On || source.Printing() || vp.Settings.Shading >= Roughness {
 		return nil
 	}
+	return vp.facesAt(vp.Plane())
+}
+
+// facesAt returns the faces that a plane cuts through volumes, or nil if there are no volumes.
+func (vp *Viewport) facesAt(plane geom.Plane) *rasterizer.Model {
 	c, pose := &vp.cut, vp.Model.Pose
-	if plane := vp.Plane(); c.plane != plane || c.version != pose.Version {
+	if c.plane != plane || c.version != pose.Version {
 		*c = volumeCut{plane: plane, version: pose.Version}
 		if faces := volume.Section(pose, plane); faces != nil {
 			c.model = rasterizer.NewModel(faces)
@@ -36,10 +42,21 @@ func (vp *Viewport) cutFaces(source fields.Source) *rasterizer.Model {
 }
 
 // OpeningSection returns the section that the model opens with, unless the settings give one:
-// none, or one through the middle of a volume whose surface shows nothing of its field, here or in another file of the series.
+// none, or one through a volume whose surface shows nothing of its field, here or in another file of the series.
+// It goes through the middle or, if that shows nothing either, through the value that stands out most.
 func (vp *Viewport) OpeningSection() Section {
-	if s := vp.Painter().Series(); s == nil || !s.With(vp.Series).Buried {
+	p := vp.Painter()
+	if s := p.Series(); s == nil || !s.With(vp.Series).Buried {
 		return Section{}
 	}
-	return Section{On: true, Automatic: true, Axis: FacingAxis(vp.Home(1, camera.Camera.Frame)), At: 50, Percent: true}
+	home := vp.Home(1, camera.Camera.Frame)
+	cut := Section{On: true, Automatic: true, Axis: FacingAxis(home), At: 50, Percent: true}
+	if faces := vp.facesAt(vp.settle(cut, home).plane()); faces != nil {
+		low, high := vp.Span(cut.Axis)
+		place, missed := p.Source.Missed(p.Values, vp.Model.Pose, faces.Pose)
+		if at := place.Dot(cut.Axis.Vec()); missed && at > low && at < high {
+			cut.At = math.Round(1000*(at-low)/(high-low)) / 10
+		}
+	}
+	return cut
 }
