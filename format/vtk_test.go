@@ -300,3 +300,27 @@ func TestVTKLeavesOutBlankedAndGhostValues(t *testing.T) {
 		})
 	}
 }
+
+// OpenFOAM writes a volume's outer faces again as patches. They fight for pixels unless their triangles are the same.
+func TestVTKBlocksSplitAFaceAlike(t *testing.T) {
+	block := func(corners string) string {
+		return legacyTop + "ASCII\nDATASET POLYDATA\nPOINTS 12 float\n" + words(barPoints...) + "\nPOLYGONS 1 5\n4 " + corners + "\n"
+	}
+	for _, corners := range []string{"0 3 4 1", "3 4 1 0", "4 1 0 3", "1 0 3 4"} {
+		nodes := folder{
+			"all.vtm": `<VTKFile type="vtkMultiBlockDataSet"><vtkMultiBlockDataSet>` +
+				`<DataSet file="inside.vtk"/><DataSet file="wall.vtk"/></vtkMultiBlockDataSet></VTKFile>`,
+			"inside.vtk": vtkSamples()[0], "wall.vtk": block(corners),
+		}.mustOpen(t, "all.vtm").Scene.Nodes
+		var triangles [2][]string
+		for k, node := range nodes {
+			m := node.Meshes[0]
+			for c := range slices.Chunk(m.Indices, 3) {
+				triangles[k] = append(triangles[k], fmt.Sprint(m.Positions[c[0]], m.Positions[c[1]], m.Positions[c[2]]))
+			}
+		}
+		if !slices.Contains(triangles[0], triangles[1][0]) || !slices.Contains(triangles[0], triangles[1][1]) {
+			t.Errorf("from %s, the wall has triangles of its own: %q", corners, triangles[1])
+		}
+	}
+}

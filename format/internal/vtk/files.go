@@ -22,7 +22,7 @@ type reader struct {
 	opened map[string]bool
 }
 
-// readFile adds the nodes for a file that lies in dir.
+// readFile adds the nodes for a file that lies in dir. Only a block has a name.
 func (r *reader) readFile(data []byte, dir, name string, parent int) error {
 	var pieces []*dataset
 	if isLegacy(data) {
@@ -54,7 +54,7 @@ func (r *reader) readFile(data []byte, dir, name string, parent int) error {
 		}
 	}
 	d := merge(pieces)
-	meshes, err := d.meshes(r.src)
+	meshes, err := d.meshes(r.src, name != "")
 	r.nodes = append(r.nodes, scene.Node{Name: name, Parent: parent, Transform: d.transform, Meshes: meshes})
 	return err
 }

@@ -1,6 +1,7 @@
 package vtk
 
 import (
+	"cmp"
 	"image/color"
 	"slices"
 	"strings"
@@ -14,9 +15,12 @@ import (
 )
 
 // meshes returns what is drawn of a classified dataset. Points that are in no cell show only if there are no cells.
-func (d *dataset) meshes(src *source.Source) (meshes []*scene.Mesh, err error) {
+func (d *dataset) meshes(src *source.Source, isBlock bool) (meshes []*scene.Mesh, err error) {
 	byKind := d.flatCells(src)
 	byKind[scene.Triangles] = volume.Boundary(&d.Volume, byKind[scene.Triangles])
+	if isBlock {
+		d.alignFaces(byKind[scene.Triangles])
+	}
 	if d.CellCount() == 0 {
 		byKind[scene.Points].Corners = mesh.Sequence(len(d.Positions))
 	}
@@ -55,6 +59,21 @@ func (d *dataset) meshes(src *source.Source) (meshes []*scene.Mesh, err error) {
 		meshes[0].Volume = &d.Volume
 	}
 	return meshes, nil
+}
+
+// alignFaces starts each face at its least corner. A patch that lies on another block's faces then has
+// the same triangles at the same depths, so that one of the two shows and not a speckle of both.
+func (d *dataset) alignFaces(faces volume.Polygons) {
+	for i := range faces.Cells {
+		face := faces.Face(i)
+		first := slices.Index(face, slices.MinFunc(face, func(a, b uint32) int {
+			p, q := d.Position(a), d.Position(b)
+			return cmp.Or(cmp.Compare(p.X, q.X), cmp.Compare(p.Y, q.Y), cmp.Compare(p.Z, q.Z))
+		}))
+		slices.Reverse(face[:first])
+		slices.Reverse(face[first:])
+		slices.Reverse(face)
+	}
 }
 
 // geometry returns a mesh with no attributes, and the node and the cell that each of its vertices and primitives comes from.
