@@ -118,6 +118,25 @@ func TestLegendsSayWhatTheColoursMean(t *testing.T) {
 	}
 }
 
+func TestAFieldWithoutASpreadHasNoScale(t *testing.T) {
+	for want, value := range map[string]float64{"p|no value": math.NaN(), "p|all 7": 7} {
+		pose := cloud(field("p", func(float64) float64 { return value }))
+		for _, r := range []Range{{}, painterOf(t, pose, Choice{By: "p"}, nil).FullRange()} {
+			if got := words(&painterOf(t, pose, Choice{By: "p", Range: r}, nil).Legend, 80, 1); got != want {
+				t.Errorf("over %v, got %s, want %s", r, got, want)
+			}
+		}
+	}
+}
+
+func TestARunThatBlewUpOpensOnItsField(t *testing.T) {
+	cube := scene.Cube(1)
+	cube.Volume = &scene.Volume{Fields: []scene.Field{field("p", func(float64) float64 { return math.NaN() })}}
+	if got := Default(scene.NewPose(scene.New(cube)), false).Name; got != "p" {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestASeriesHasOneLegend(t *testing.T) {
 	var series *Series
 	poses := []*scene.Pose{cloud(field("p", rising)), cloud(field("p", func(i float64) float64 { return 3 * i }))}

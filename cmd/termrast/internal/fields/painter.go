@@ -75,6 +75,9 @@ func NewPainter(s *scene.Scene, up geom.Axis, source Source, values *Values, cho
 	default:
 		p.paintAmounts(choice, held)
 		p.noteClipping(all, true)
+		if all.least > all.most { // no value is finite
+			p.Legend.bar = nil
+		}
 	}
 	if s.Unit != "" && (source.Is(Height) || source.Is(Thickness)) {
 		p.Legend.Title += " (" + s.Unit + ")"
@@ -138,16 +141,17 @@ func (p *Painter) paintAmounts(choice Choice, basis *Values) {
 	p.setBar(r, ramps[p.Map]())
 }
 
-// FullRange returns a range that holds all the values. It is zero for parts, and keeps a low end that is a printer's limit.
+// FullRange returns a range that holds all the values. It is zero for parts and where no two values differ,
+// and keeps a low end that is a printer's limit.
 func (p *Painter) FullRange() Range {
-	if p.Source.Is(Part) {
-		return Range{}
-	}
 	if r := p.Range; p.Source.Printing() {
 		if p.Values.most > r.High {
 			r.High = Range{r.Low, p.Values.most}.rounded().High
 		}
 		return r
+	}
+	if p.Source.Is(Part) || p.Values.least >= p.Values.most {
+		return Range{}
 	}
 	return Range{p.Values.least, p.Values.most}.rounded()
 }

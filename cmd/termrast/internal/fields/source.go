@@ -184,6 +184,9 @@ func (s Source) rank() int {
 	const glance = 4096
 	values := s.sample(s.quantity.all, glance)
 	if len(values) == 0 {
+		if s.quantity.inVolume { // a run that has blown up must not pass for a bare mesh
+			return 1
+		}
 		return 0
 	}
 	least, most := slices.Min(values), slices.Max(values)
