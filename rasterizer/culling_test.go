@@ -148,6 +148,18 @@ func TestOnlyOneOfTwoCoincidentInstancesShows(t *testing.T) {
 	}
 }
 
+func TestAPatchHidesTheFaceOfAVolumeThatItLiesOn(t *testing.T) {
+	patch, solid := scene.Cube(1), scene.Cube(1)
+	solid.Volume = &scene.Volume{}
+	for own, s := range []*scene.Scene{scene.New(patch, solid), scene.New(solid, patch)} {
+		target := &Target{Width: 40, Height: 30, Identify: true}
+		new(Renderer).Draw(nil, NewModel(s), camera.Camera{Eye: geom.V(2, 1, 3)}, Options{Target: target})
+		if id, shown := target.At(20, 15); !shown || int(id.Instance) != own {
+			t.Errorf("instance %d shows, want %d", id.Instance, own)
+		}
+	}
+}
+
 func TestWeldedClustersKeepTheirAttributes(t *testing.T) {
 	mesh := flatShaded(knot(5000))
 	welded := NewModel(scene.New(mesh)).meshes[0]

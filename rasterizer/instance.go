@@ -59,10 +59,14 @@ func (in *instance) set(f *frame, model, index int) {
 	} else {
 		in.view.Margin += f.marginOf(in.pass)
 	}
+	bias := float32(0)
 	if in.pass&(maskPass|blendPass) != 0 {
-		in.facing.FrontBias += f.depthBias
-		in.facing.BackBias += f.depthBias
+		bias = f.depthBias
+	} else if source.Mesh.Volume != nil { // a boundary patch beats the face of the volume that it lies on
+		bias = -f.depthBias
 	}
+	in.facing.FrontBias += bias
+	in.facing.BackBias += bias
 }
 
 // passesOf returns the pass that draws an instance of the mesh in a fill. A material that
