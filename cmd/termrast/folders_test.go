@@ -73,6 +73,19 @@ func TestAResultsFolderStandsForItsSteps(t *testing.T) {
 	}
 }
 
+func TestAGIFPlaysAListOfTimeSteps(t *testing.T) {
+	touch(t, "r/run.pvd")
+	write(t, "r/a.vti", `<VTKFile type="ImageData"><ImageData WholeExtent="0 1 0 1 0 1"><Piece Extent="0 1 0 1 0 1"/></ImageData></VTKFile>`)
+	write(t, "r/run.pvd", `<VTKFile type="Collection"><Collection>`+
+		`<DataSet timestep="0" file="a.vti"/><DataSet timestep="1" file="a.vti"/></Collection></VTKFile>`)
+	succeed(t, "render r/run.pvd --size 64x48 -o list.gif")
+	succeed(t, "render r/run.pvd/t=0 r/run.pvd/t=1 --size 64x48 -o steps.gif")
+	list, _ := os.ReadFile("list.gif")
+	if steps, err := os.ReadFile("steps.gif"); err != nil || string(list) != string(steps) {
+		t.Errorf("the list gives a GIF of %d bytes, and its steps one of %d (%v)", len(list), len(steps), err)
+	}
+}
+
 func TestWhatCannotBeListedIsReportedAndTheRestIsDone(t *testing.T) {
 	workshop(t)
 	write(t, "deep/1/2/3/4/f.obj", solidOBJ)

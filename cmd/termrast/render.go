@@ -112,6 +112,9 @@ func (r *renderer) run(ctx context.Context, flags *pflag.FlagSet, args []string)
 	if len(args) > 0 && len(models.files) == 0 {
 		return problems
 	}
+	if r.output.isGIF() && !r.turntable && !r.model.Together {
+		models.files = withSteps(ctx, models.files, false)
+	}
 	paths := r.model.gather(args, models.files)
 	if r.output.isFolder() && len(paths) > 0 {
 		if err := r.check(flags, 1); err != nil {

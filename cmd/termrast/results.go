@@ -6,6 +6,7 @@ import (
 	"context"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"example.com/termrast/cmd/termrast/internal/input"
 	"example.com/termrast/format"
@@ -48,4 +49,18 @@ func wholeSteps(ctx context.Context, paths []string, running bool) (whole []stri
 		}
 	}
 	return slices.DeleteFunc(whole, func(path string) bool { return pieces[key(path)] })
+}
+
+func listsSteps(path string) bool { return strings.EqualFold(filepath.Ext(path), ".pvd") }
+
+// withSteps replaces each list of time steps by its steps, for what can play them. A still picture shows only the first.
+func withSteps(ctx context.Context, paths []string, running bool) (steps []string) {
+	for i, path := range paths {
+		if listsSteps(path) {
+			steps = append(steps, wholeSteps(ctx, paths[i:i+1], running)...)
+		} else {
+			steps = append(steps, path)
+		}
+	}
+	return steps
 }

@@ -51,12 +51,15 @@ func (v *viewerFlags) run(cmd *cobra.Command, args []string, r *renderer) error 
 	switch {
 	case len(args) == 0:
 		options.Files, options.Read = []string{demo.ShowpieceName}, readShowpiece
-	case v.watch && !r.model.Together && slices.ContainsFunc(args, isFolder):
-		options.List = func(ctx context.Context) []string { return listWatched(ctx, args).files }
+	case v.watch && !r.model.Together && (slices.ContainsFunc(args, isFolder) || slices.ContainsFunc(args, listsSteps)):
+		options.List = func(ctx context.Context) []string { return withSteps(ctx, listWatched(ctx, args).files, true) }
 	default:
 		models = listModels(cmd.Context(), r.model.ordered(args))
 		if len(models.files) == 0 {
 			return models.report()
+		}
+		if !r.model.Together {
+			models.files = withSteps(cmd.Context(), models.files, false)
 		}
 		options.Files = r.model.gather(args, models.files)
 		if v.watch && r.model.gathered != nil {

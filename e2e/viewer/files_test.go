@@ -278,3 +278,19 @@ func TestWatchFollowsFilesShownTogether(t *testing.T) {
 		})
 	}
 }
+
+func TestAListOfTimeStepsIsPlayedAndWatched(t *testing.T) {
+	t.Parallel()
+	f := newFolder(t)
+	f.write("a.vti", `<VTKFile type="ImageData"><ImageData WholeExtent="0 1 0 1 0 1"><Piece Extent="0 1 0 1 0 1"/></ImageData></VTKFile>`)
+	list := func(times ...string) {
+		const step = `<DataSet file="a.vti" timestep="`
+		f.write("run.pvd", `<VTKFile type="Collection"><Collection>`+step+strings.Join(times, `"/>`+step)+`"/></Collection></VTKFile>`)
+	}
+	list("0", "0.5")
+	f.view("run.pvd").waitStatus("t=0  1/2")
+	s := f.view("run.pvd", "--watch")
+	s.waitStatus("t=0.5  2/2")
+	list("0", "0.5", "1")
+	s.waitStatus("t=1  3/3")
+}
