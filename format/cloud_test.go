@@ -316,6 +316,7 @@ func TestQuotedCellsMaySpanLines(t *testing.T) {
 		"x,y,z,note,k\n1,2,3,\",1\n2,2,3,\",1\n4,5,6,\",1\n":                            3,
 		"x,y,z,note\n1,2,3,\"open\n2,2,3,e\n4,5,6,pipe 12\"\n":                          3,
 		"# scan,\"north\n1 2 3\n# rod 12\"\n4 5 6\n":                                    2,
+		"x,y,z,note\n1, 2, 3, \"a\nb\" \n4,5,6,e\n":                                     2,
 		"x,y,z,note\n1,2,3,\"\nabc\"\n4,5,6,e\n":                                        2,
 		"x,y,z,note\n1,2,3,\"\n4,5,6,\"\n":                                              2,
 		"x,y,z,note\n1,2,3,\"open\n" + strings.Repeat("1,2,3,e\n", many) + "4,5,6,12\"": many + 2,

@@ -36,7 +36,7 @@ func cutLine(data []byte) (line, rest []byte) {
 // maxQuoted is how far a quote may be from the one that closes it on a later line.
 const maxQuoted = 32 << 10
 
-const cellEdges = ",;|\t\r\n"
+const cellEdges = ",;| \t\r\n"
 
 // joinQuotedLines turns the line ends within quoted cells into spaces. It returns where a cell begins that
 // more data might close, or else len(data). Only quotes at both edges of a cell count.
@@ -76,7 +76,7 @@ func joinLines(cell []byte) {
 		return
 	}
 	numbers := 0
-	for word := range bytes.FieldsFuncSeq(cell, func(r rune) bool { return r == ' ' || strings.ContainsRune(cellEdges, r) }) {
+	for word := range bytes.FieldsFuncSeq(cell, func(r rune) bool { return strings.ContainsRune(cellEdges, r) }) {
 		if bytes.ContainsAny(word, "0123456789") {
 			numbers++
 		}
