@@ -139,8 +139,12 @@ func TestTheOpeningCutFindsWhatLiesOffTheMiddle(t *testing.T) {
 		m.Fields = []scene.Field{{Name: "heat", On: c.on, Values: make(scene.Array[float32], count)}}
 		m.Volume = &scene.Volume{Grid: [3]int{6, 6, 6}, Axes: [3][]float32{planes, planes, planes},
 			Fields: []scene.Field{{Name: "heat", On: c.on, Values: heat}}}
-		if vp, _ := paintedFrom(t, scene.New(m), camera.Front, Settings{}); !vp.Cut().On || vp.Cut().At != c.z {
+		vp, _ := paintedFrom(t, scene.New(m), camera.Front, Settings{})
+		if !vp.Cut().On || vp.Cut().At != c.z {
 			t.Errorf("%s is cut at %q, want z=%g", c.name, vp.Cut(), c.z)
+		}
+		if vp.Series = vp.Painter().Series(); vp.OpeningSection().At != 50 {
+			t.Errorf("in a series, %s is cut at %q, want the middle", c.name, vp.OpeningSection())
 		}
 	}
 }

@@ -43,7 +43,7 @@ func (vp *Viewport) facesAt(plane geom.Plane) *rasterizer.Model {
 
 // OpeningSection returns the section that the model opens with, unless the settings give one:
 // none, or one through a volume whose surface shows nothing of its field, here or in another file of the series.
-// It goes through the middle or, if that shows nothing either, through the value that stands out most.
+// It goes through the middle or, if that shows nothing either and there is no series, through the value that stands out most.
 func (vp *Viewport) OpeningSection() Section {
 	p := vp.Painter()
 	if s := p.Series(); s == nil || !s.With(vp.Series).Buried {
@@ -51,6 +51,9 @@ func (vp *Viewport) OpeningSection() Section {
 	}
 	home := vp.Home(1, camera.Camera.Frame)
 	cut := Section{On: true, Automatic: true, Axis: FacingAxis(home), At: 50, Percent: true}
+	if vp.Series != nil { // one step's peak may be nothing beside another's
+		return cut
+	}
 	if faces := vp.facesAt(vp.settle(cut, home).plane()); faces != nil {
 		low, high := vp.Span(cut.Axis)
 		place, missed := p.Source.Missed(p.Values, vp.Model.Pose, faces.Pose)
