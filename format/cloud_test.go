@@ -313,15 +313,20 @@ func TestQuotedCellsMaySpanLines(t *testing.T) {
 		"\ufeff\"x\n(m)\";\"y\n(m)\";\"z\n(m)\";note\n1;2;3;e\n4;5;6;" + note:           2,
 		"x,y,z,note\n" + strings.Repeat("1,2,3,"+note+"\n", many) + "4,5,6,e\n":         many + 1,
 		"x,y,z,note\n1,2,3,\"open\n1,2,3,\"shut\"\n1,2,3,12\"\n4,5,6,6 \" OAK\n":        4,
-		"x,y,z,note,k\n1,2,3,\",1\n2,2,3,\",1\n4,5,6,\",1\n":                            3,
-		"x,y,z,note\n1,2,3,\"open\n2,2,3,e\n4,5,6,pipe 12\"\n":                          3,
-		"# scan,\"north\n1 2 3\n# rod 12\"\n4 5 6\n":                                    2,
 		"x,y,z,note\n1, 2, 3, \"a\nb\" \n4,5,6,e\n":                                     2,
 		"x,y,z,note\n1,2,3,\"\nabc\"\n4,5,6,e\n":                                        2,
-		"x,y,z,note\n1,2,3,\"\n4,5,6,\"\n":                                              2,
 		"x,y,z,note\n1,2,3,\"open\n" + strings.Repeat("1,2,3,e\n", many) + "4,5,6,12\"": many + 2,
+		"# scan,\"north\n1 2 3\n# rod 12\"\n4 5 6\n":                                    2,
+		"x,y,z,note\n1,2,3,\"12 High St\nFlat 3\nN1 9GU, 2021-03-04\"\n4,5,6,e\n":       2,
 	} {
 		wantPoint(t, mustRead(t, "m.csv", data), count, count-1, point{position: geom.V(4, 5, 6)})
 	}
 	wantErrors(t, "m.csv", map[string]string{"x,y,z,note\n1,2,3," + note + "\n4,5,6,e\n4,?,6,e\n": "line 7: found"})
+	for data, count := range map[string]int{
+		"x,y,z,note,k\n1,2,3,\",1\n2,2,3,\",1\n4,5,6,\",1\n":   3,
+		"x,y,z,note\n1,2,3,\"open\n2,2,3,e\n4,5,6,pipe 12\"\n": 3,
+		"x,y,z,note\n1,2,3,\"\n4,5,6,\"\n":                     2,
+	} {
+		wantPoint(t, mustRead(t, "m.csv", data, "read as rows"), count, count-1, point{position: geom.V(4, 5, 6)})
+	}
 }

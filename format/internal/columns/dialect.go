@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"example.com/termrast/format/internal/text"
@@ -40,7 +41,7 @@ const cellEdges = ",;| \t\r\n"
 
 // joinQuotedLines turns the line ends within quoted cells into spaces. It returns where a cell begins that
 // more data might close, or else len(data). Only quotes at both edges of a cell count.
-func joinQuotedLines(data []byte) (settled int) {
+func joinQuotedLines(data []byte, ambiguous func()) (settled int) {
 	isEdge := func(i int) bool { return i < 0 || i == len(data) || strings.IndexByte(cellEdges, data[i]) >= 0 }
 	quoteFrom := func(i int) int {
 		if n := bytes.IndexByte(data[i:], '"'); n >= 0 {
@@ -62,7 +63,9 @@ func joinQuotedLines(data []byte) (settled int) {
 		case end == len(data):
 			return start
 		case isEdge(end + 1):
-			joinLines(data[start:end])
+			if !joinLines(data[start+1 : end]) {
+				ambiguous()
+			}
 			end = quoteFrom(end + 1)
 		}
 		start = end
@@ -70,14 +73,14 @@ func joinQuotedLines(data []byte) (settled int) {
 	return len(data)
 }
 
-// joinLines puts a cell on one line, unless it has numbers enough for a point. Its quotes may then be ditto or inch marks, with rows between.
-func joinLines(cell []byte) {
+// joinLines puts a cell on one line. It fails if that has numbers enough for a point, as its quotes may be ditto or inch marks with rows between.
+func joinLines(cell []byte) bool {
 	if bytes.IndexByte(cell, '\n') < 0 && bytes.IndexByte(cell, '\r') < 0 {
-		return
+		return true
 	}
 	numbers := 0
 	for word := range bytes.FieldsFuncSeq(cell, func(r rune) bool { return strings.ContainsRune(cellEdges, r) }) {
-		if bytes.ContainsAny(word, "0123456789") {
+		if _, err := strconv.ParseFloat(string(word), 64); err == nil {
 			numbers++
 		}
 	}
@@ -86,6 +89,7 @@ func joinLines(cell []byte) {
 			cell[i] = ' '
 		}
 	}
+	return numbers < 3
 }
 
 // isBlank reports whether a line is a comment or has nothing in its cells.

@@ -28,18 +28,23 @@ type Table struct {
 
 // ReadInto appends all rows to a cloud whose attributes are laid out over rows of Width numbers.
 func (t *Table) ReadInto(src *source.Source, points *cloud.Builder) error {
-	_, err := src.Stream(t.Offset, wholeRows, func() source.Parser { return &parser{Table: t, src: src, points: points} })
+	_, err := src.Stream(t.Offset, wholeRows(src), func() source.Parser { return &parser{Table: t, src: src, points: points} })
 	return err
 }
 
-// wholeRows is a [source.Cutter] that also puts each row on one line. Unlike [text.WholeLines], it takes no backslash to continue a line.
-func wholeRows(data []byte, atEnd bool) (length int, done bool) {
-	if atEnd {
-		joinQuotedLines(data)
-		return len(data), true
+// wholeRows returns a cutter that also puts each row on one line. Unlike [text.WholeLines], it takes no backslash to continue a line.
+func wholeRows(src *source.Source) source.Cutter {
+	ambiguous := func() {
+		src.Warnf("lines between two quotes are read as rows, not as one cell, since they hold numbers")
 	}
-	data = wholeLines(data)
-	return len(wholeLines(data[:joinQuotedLines(data)])), false
+	return func(data []byte, atEnd bool) (length int, done bool) {
+		if atEnd {
+			joinQuotedLines(data, ambiguous)
+			return len(data), true
+		}
+		data = wholeLines(data)
+		return len(wholeLines(data[:joinQuotedLines(data, ambiguous)])), false
+	}
 }
 
 func wholeLines(data []byte) []byte { return data[:bytes.LastIndexAny(data, "\r\n")+1] }

@@ -25,7 +25,7 @@ func sniff(head []byte, whole bool) *sample {
 		head = wholeLines(head)
 	}
 	head = bytes.Clone(head)
-	joinQuotedLines(head)
+	joinQuotedLines(head, func() {}) // reading the rows warns
 	s := new(sample)
 	var offsets []int // of the lines above
 	for rest := head; len(rest) > 0; {
