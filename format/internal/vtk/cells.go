@@ -6,6 +6,7 @@ import (
 
 	"example.com/termrast/format/internal/source"
 	"example.com/termrast/internal/parallel"
+	"example.com/termrast/internal/printable"
 	"example.com/termrast/internal/volume"
 	"example.com/termrast/scene"
 )
@@ -47,12 +48,19 @@ var (
 	}
 )
 
+// maxBlankedGrid is the largest grid whose cells are listed, at about 110 bytes each, just to leave out blanked points.
+const maxBlankedGrid = 4_000_000
+
 // classify gives each cell its shape, leaves out those that are blanked or that belong to another piece, and checks the dataset.
 func (d *dataset) classify(src *source.Source) error {
 	const duplicateCell, hiddenCell, hiddenPoint = 1, 32, 2
 	goneCells, goneNodes := d.takeGhosts(scene.OnFaces, duplicateCell|hiddenCell), d.takeGhosts(scene.OnVertices, hiddenPoint)
-	someGone := goneCells != nil || goneNodes != nil
 	nodes := d.Grid[0] * d.Grid[1] * d.Grid[2]
+	if goneNodes != nil && goneCells == nil && nodes > maxBlankedGrid {
+		src.Warnf("its blanked points are drawn, as the grid has more than %s", printable.Count(maxBlankedGrid, "point"))
+		goneNodes = nil
+	}
+	someGone := goneCells != nil || goneNodes != nil
 	if d.Grid[0] > 0 && (d.Positions == nil && d.Axes[0] == nil || d.Positions != nil && len(d.Positions) != nodes) {
 		return errors.New("the grid's points do not fit its size")
 	}
@@ -96,7 +104,7 @@ func (d *dataset) leaveOut(goneCells, goneNodes []bool) {
 	used := make([]bool, len(d.Positions))
 	for cell := range d.Shapes {
 		gone := cell < len(goneCells) && goneCells[cell]
-		if goneNodes != nil {
+		if goneNodes != nil && d.types[cell] != polyVertexType { // that may be a whole cloud
 			d.eachNode(cell, func(node *uint32) { gone = gone || int(*node) < len(goneNodes) && goneNodes[*node] })
 		}
 		if !gone {
