@@ -107,13 +107,13 @@ func (r *renderer) run(ctx context.Context, flags *pflag.FlagSet, args []string)
 	if err := r.output.checkForgotten(args); err != nil {
 		return err
 	}
-	models := listModels(ctx, r.model.ordered(args))
+	if args = r.model.ordered(args); r.output.isGIF() && !r.sheet && !r.model.Together {
+		args = withSteps(ctx, args)
+	}
+	models := listModels(ctx, args)
 	problems := models.report()
 	if len(args) > 0 && len(models.files) == 0 {
 		return problems
-	}
-	if r.output.isGIF() && !r.turntable && !r.model.Together {
-		models.files = withSteps(ctx, models.files, false)
 	}
 	paths := r.model.gather(args, models.files)
 	if r.output.isFolder() && len(paths) > 0 {

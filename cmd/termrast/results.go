@@ -6,7 +6,6 @@ import (
 	"context"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"example.com/termrast/cmd/termrast/internal/input"
 	"example.com/termrast/format"
@@ -51,16 +50,10 @@ func wholeSteps(ctx context.Context, paths []string, running bool) (whole []stri
 	return slices.DeleteFunc(whole, func(path string) bool { return pieces[key(path)] })
 }
 
-func listsSteps(path string) bool { return strings.EqualFold(filepath.Ext(path), ".pvd") }
-
-// withSteps replaces each list of time steps by its steps, for what can play them. A still picture shows only the first.
-func withSteps(ctx context.Context, paths []string, running bool) (steps []string) {
-	for i, path := range paths {
-		if listsSteps(path) {
-			steps = append(steps, wholeSteps(ctx, paths[i:i+1], running)...)
-		} else {
-			steps = append(steps, path)
-		}
+// withSteps replaces each list of time steps among some arguments by its steps, for what can play them.
+func withSteps(ctx context.Context, args []string) (steps []string) {
+	for i := range args {
+		steps = append(steps, wholeSteps(ctx, args[i:i+1], false)...)
 	}
 	return steps
 }

@@ -51,15 +51,15 @@ func (v *viewerFlags) run(cmd *cobra.Command, args []string, r *renderer) error 
 	switch {
 	case len(args) == 0:
 		options.Files, options.Read = []string{demo.ShowpieceName}, readShowpiece
-	case v.watch && !r.model.Together && (slices.ContainsFunc(args, isFolder) || slices.ContainsFunc(args, listsSteps)):
-		options.List = func(ctx context.Context) []string { return withSteps(ctx, listWatched(ctx, args).files, true) }
+	case v.watch && !r.model.Together && (slices.ContainsFunc(args, isFolder) || !slices.Equal(withSteps(cmd.Context(), args), args)):
+		options.List = func(ctx context.Context) []string { return listWatched(ctx, withSteps(ctx, args)).files }
 	default:
-		models = listModels(cmd.Context(), r.model.ordered(args))
+		if args = r.model.ordered(args); !r.model.Together {
+			args = withSteps(cmd.Context(), args)
+		}
+		models = listModels(cmd.Context(), args)
 		if len(models.files) == 0 {
 			return models.report()
-		}
-		if !r.model.Together {
-			models.files = withSteps(cmd.Context(), models.files, false)
 		}
 		options.Files = r.model.gather(args, models.files)
 		if v.watch && r.model.gathered != nil {

@@ -92,7 +92,7 @@ func (r *reader) readBlocks(list *element, dir string, parent int) error {
 	case len(steps) == 0:
 	case r.src.Step() == "":
 		if wanted = steps[0]; len(steps) > 1 {
-			r.src.Warnf("only its first time step is read; the viewer and a GIF play them all")
+			r.src.Warnf("only its first time step is read; give its folder for them all")
 		}
 	case !slices.Contains(steps, wanted):
 		return fmt.Errorf("it has no time step %s: they go from %s to %s", source.Quote(r.src.Step()), steps[0], steps[len(steps)-1])
