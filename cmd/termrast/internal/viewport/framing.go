@@ -101,7 +101,7 @@ func (vp *Viewport) through(index int) camera.Camera {
 func (vp *Viewport) Snapshot() Settings {
 	set, c := vp.Settings, vp.Camera
 	vp.holdColoring(&set)
-	set.Section.Never = !set.Section.On && vp.OpeningSection().On
+	set.Section.Never = !set.Section.On && vp.opensCut()
 	if set.Animation != "" {
 		set.Animation = strconv.Itoa(vp.clip) // a name may hold anything
 	}

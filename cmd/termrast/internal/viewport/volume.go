@@ -45,11 +45,10 @@ func (vp *Viewport) facesAt(plane geom.Plane) *rasterizer.Model {
 // none, or one through a volume whose surface shows nothing of its field, here or in another file of the series.
 // It goes through the middle or, if that shows nothing either and there is no series, through the value that stands out most.
 func (vp *Viewport) OpeningSection() Section {
-	p := vp.Painter()
-	if s := p.Series(); s == nil || !s.With(vp.Series).Buried {
+	if !vp.opensCut() {
 		return Section{}
 	}
-	home := vp.Home(1, camera.Camera.Frame)
+	p, home := vp.Painter(), vp.Home(1, camera.Camera.Frame)
 	cut := Section{On: true, Automatic: true, Axis: FacingAxis(home), At: 50, Percent: true}
 	if vp.Series != nil { // one step's peak may be nothing beside another's
 		return cut
@@ -62,4 +61,10 @@ func (vp *Viewport) OpeningSection() Section {
 		}
 	}
 	return cut
+}
+
+// opensCut reports whether there is an opening section, without the search for its place.
+func (vp *Viewport) opensCut() bool {
+	s := vp.Painter().Series()
+	return s != nil && s.With(vp.Series).Buried
 }
