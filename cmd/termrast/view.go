@@ -48,16 +48,18 @@ func (v *viewerFlags) run(cmd *cobra.Command, args []string, r *renderer) error 
 		Watch: v.watch, KeepCamera: v.keepCamera, PrintView: v.printView,
 	}
 	var models listing
+	ordered := r.model.ordered(slices.Clone(args))
+	steps := ordered
+	if !r.model.Together {
+		steps = withSteps(cmd.Context(), ordered)
+	}
 	switch {
 	case len(args) == 0:
 		options.Files, options.Read = []string{demo.ShowpieceName}, readShowpiece
-	case v.watch && !r.model.Together && (slices.ContainsFunc(args, isFolder) || !slices.Equal(withSteps(cmd.Context(), args), args)):
+	case v.watch && !r.model.Together && (slices.ContainsFunc(args, isFolder) || !slices.Equal(steps, ordered)):
 		options.List = func(ctx context.Context) []string { return listWatched(ctx, withSteps(ctx, args)).files }
 	default:
-		if args = r.model.ordered(args); !r.model.Together {
-			args = withSteps(cmd.Context(), args)
-		}
-		models = listModels(cmd.Context(), args)
+		models = listModels(cmd.Context(), steps)
 		if len(models.files) == 0 {
 			return models.report()
 		}
