@@ -326,6 +326,7 @@ func TestQuotedCellsMaySpanLines(t *testing.T) {
 		"x,y,z,note,k\n1,2,3,\",1\n2,2,3,\",1\n4,5,6,\",1\n":   3,
 		"x,y,z,note\n1,2,3,\"open\n2,2,3,e\n4,5,6,pipe 12\"\n": 3,
 		"x,y,z,note\n1,2,3,\"\n4,5,6,\"\n":                     2,
+		"x,y,z,note\n1D0,2D0,3D0,\"\n4D0,5D0,6D0,\"\n":         2,
 	} {
 		wantPoint(t, mustRead(t, "m.csv", data, "read as rows"), count, count-1, point{position: geom.V(4, 5, 6)})
 	}

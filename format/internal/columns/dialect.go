@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"example.com/termrast/format/internal/text"
@@ -80,7 +79,7 @@ func joinLines(cell []byte) bool {
 	}
 	numbers := 0
 	for word := range bytes.FieldsFuncSeq(cell, func(r rune) bool { return strings.ContainsRune(cellEdges, r) }) {
-		if _, err := strconv.ParseFloat(string(word), 64); err == nil {
+		if _, ok := text.ParseFloat(word); ok {
 			numbers++
 		}
 	}
