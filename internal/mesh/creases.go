@@ -11,10 +11,7 @@ import (
 // corner k to the next is open, non-manifold, or bent by more than degrees.
 // Vertices at one position count as one, and winding does not matter.
 func (m Triangles) Creases(degrees float64) []uint8 {
-	if m.Sparse() {
-		indices, used := Compact(m.Indices)
-		m = Triangles{Positions: Gather(m.Positions, used), Indices: indices}
-	}
+	m = m.Dense()
 	return m.CreasesAt(new(m.HalfEdges()), degrees)
 }
 

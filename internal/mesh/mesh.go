@@ -32,6 +32,15 @@ func (m Triangles) Corners(face int) (a, b, c geom.Vec3) {
 // on m, as they do where many meshes share one slice of positions.
 func (m Triangles) Sparse() bool { return len(m.Indices) < len(m.Positions) }
 
+// Dense returns m without its unused vertices if it is sparse, and otherwise as it is.
+func (m Triangles) Dense() Triangles {
+	if !m.Sparse() {
+		return m
+	}
+	indices, used := Compact(m.Indices)
+	return Triangles{Positions: Gather(m.Positions, used), Indices: indices}
+}
+
 // Transformed returns the positions after a transform.
 func Transformed(positions []geom.Vec3f, by geom.Matrix) []geom.Vec3f {
 	out := make([]geom.Vec3f, len(positions))

@@ -30,11 +30,7 @@ type surface struct {
 const none = math.MaxUint32
 
 func newSurface(m *scene.Mesh, diagonal float64) *surface {
-	triangles := mesh.Triangles{Positions: m.Positions, Indices: m.Indices}
-	if triangles.Sparse() {
-		indices, used := mesh.Compact(m.Indices)
-		triangles = mesh.Triangles{Positions: mesh.Gather(m.Positions, used), Indices: indices}
-	}
+	triangles := mesh.Triangles{Positions: m.Positions, Indices: m.Indices}.Dense()
 	edges := triangles.HalfEdges()
 	s := &surface{
 		Triangles: triangles, Diagonals: m.Diagonals, vertices: edges.Indices, twins: edges.Twins,
