@@ -132,7 +132,7 @@ func (t *tile) queueSplats(v *clusterRef, id uint32) {
 	}
 	xs, ys, zs := v.group.coordinates(c)
 	p, rows, n := &q.projected, v.group.splatsOf(c, in.mesh.source), int(c.vertexCount)
-	kernel.Prefetch(grow.As[uint32](xs[:3*n]))
+	v.prefetch()
 	kernel.Prefetch(rows[:splatRows(in.mesh.source)*n]) // in one run, where the kernels would read many
 	shown := p.Shown[:kernel.ProjectSplats(p, xs, ys, zs, rows, &in.view, &q.view, &t.window, n, n)]
 	if len(shown) == 0 {
