@@ -39,16 +39,6 @@ type artecMapping struct {
 	unfit int
 }
 
-// merger is a consumer that has nothing to prepare.
-type merger func(*table)
-
-func (merger) prepare(*table) error { return nil }
-
-func (do merger) merge(t *table) error {
-	do(t)
-	return nil
-}
-
 func (m *model) planArtecVertices(e *element) (func() consumer, error) {
 	u, v := e.want(false, "u"), e.want(false, "v")
 	return func() consumer {

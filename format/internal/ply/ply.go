@@ -171,7 +171,7 @@ func (m *model) plan() ([]func() consumer, error) {
 		case hasFaces && m.hasTexture() && e.name == artecFaces:
 			plan = m.planArtecFaces
 		default:
-			consumers[i] = func() consumer { return skipper{} }
+			consumers[i] = func() consumer { return merger(skipTable) }
 			continue
 		}
 		err := m.header.checkRoom(m.src, e)

@@ -65,7 +65,7 @@ func (m *model) collect(names ...string) ([]collector, error) {
 		if err != nil {
 			return nil, err
 		}
-		var c consumer = skipper{}
+		var c consumer = merger(skipTable)
 		if i := slices.Index(names, e.name); i >= 0 {
 			found[i] = collector{*e, e.wantFields(false)}
 			c = &found[i]

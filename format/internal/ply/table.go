@@ -39,10 +39,17 @@ type consumer interface {
 	merge(*table) error
 }
 
-type skipper struct{}
+// merger is a consumer that has nothing to prepare.
+type merger func(*table)
 
-func (skipper) prepare(*table) error { return nil }
-func (skipper) merge(*table) error   { return nil }
+func (merger) prepare(*table) error { return nil }
+
+func (do merger) merge(t *table) error {
+	do(t)
+	return nil
+}
+
+func skipTable(*table) {}
 
 // readElement reads the rows that begin at offset, and returns where they end.
 func (m *model) readElement(e *element, offset int64, newConsumer func() consumer, mayBeShort bool) (int64, error) {
