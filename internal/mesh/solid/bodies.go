@@ -27,14 +27,11 @@ type body struct {
 
 // findBodies sets the bodies, hierarchy, signs and tangled of a surface that is enclosed.
 func (s *surface) findBodies(ctx context.Context, set *shellSet) {
-	bodyOf := make([]uint32, len(set.shells))
+	bodyOf, _ := set.bodies.Number()
 	for i, shell := range set.shells {
-		root, _ := set.bodies.Find(uint32(i))
-		if root == uint32(i) {
-			bodyOf[i] = uint32(len(s.bodies))
+		if int(bodyOf[i]) == len(s.bodies) {
 			s.bodies = append(s.bodies, body{box: s.box, first: s.found[Shell][i]})
 		}
-		bodyOf[i] = bodyOf[root]
 		s.bodies[bodyOf[i]].volume += shell.volume
 		s.bodies[bodyOf[i]].faces += shell.faces
 		s.bodies[bodyOf[i]].shells++
