@@ -260,7 +260,8 @@ func (t *tile) setupPlanes(first, n int, in *instance, transform *kernel.NormalT
 	}
 	for set, read := range need.maps.reads {
 		if uv := attributes[set][uvLanes:]; read {
-			kernel.TextureFootprint((*[3]kernel.Attribute)(uv), corners, n)
+			footprint := kernel.TextureFootprint((*[3]kernel.Attribute)(uv), corners, &in.view.Projection, n)
+			t.batch.footprints[set] = max(t.batch.footprints[set], footprint)
 			spread(uv[:2])
 		}
 	}

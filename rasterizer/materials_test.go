@@ -4,9 +4,11 @@ import (
 	"image"
 	"image/color"
 	"math"
+	"math/rand/v2"
 	"testing"
 
 	"example.com/termrast/camera"
+	"example.com/termrast/framebuffer"
 	"example.com/termrast/geom"
 	"example.com/termrast/internal/srgb"
 	"example.com/termrast/scene"
@@ -131,6 +133,23 @@ func TestTexturesAreBilinearAndMipmapped(t *testing.T) {
 			t.Errorf("%d pixels are not the mean in linear light", wrong)
 		}
 	})
+}
+
+func TestMagnifiedTexturesAreSampledAsOthers(t *testing.T) {
+	m, random := testMaterial(1, 1, 1, 1), rand.New(rand.NewPCG(12, 12))
+	m.BaseColorMap = mapOf(64, 64, func(x, y int) color.NRGBA { return [2]color.NRGBA{red, blue}[(x+y)%2] })
+	model := NewModel(scene.New(sheet(0, 0, m)))
+	for round := range 60 {
+		var r Renderer
+		cam := camera.Camera{Eye: randomVec(random).Unit().Scale(1.5 + 2*random.Float64()), FOV: 60, Ortho: round%5 == 0}
+		opt, got, want := Options{Shading: Unlit, Samples: 1 + round%3, Workers: 1}, framebuffer.New(90, 90), framebuffer.New(90, 90)
+		r.Draw(got, model, cam, opt)
+		r.tiles[0].batch.magnified = 0
+		r.Draw(want, model, cam, opt)
+		if wrong := differing(got, want, 0); wrong > 0 {
+			t.Errorf("round %d: %d pixels differ", round, wrong)
+		}
+	}
 }
 
 func TestMapsEqualTheirFactors(t *testing.T) {

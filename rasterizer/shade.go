@@ -28,6 +28,10 @@ type batch struct {
 	// keyShare is the share of the key light that reaches each sample. open and keyOverOpen are for an occlusion map.
 	keyShare          *kernel.Row
 	open, keyOverOpen kernel.Row
+	// footprints holds, for each set of texture coordinates, the greatest of any visible triangle.
+	footprints [2]float32
+	// magnified is the footprint, in texels, below which no sample reads a mipmap.
+	magnified float32
 	// lobes is made for the first material that has more than the usual two.
 	lobes *lobeRows
 }
@@ -37,6 +41,7 @@ func (b *batch) ditherFor(samples int) {
 	for i := range b.dither {
 		b.dither[i] = uint32((2*(i%kernel.Lanes%samples) + 1 - samples) << 23 / samples)
 	}
+	b.magnified = kernel.Magnified(b.dither[samples-1])
 }
 
 func (b *batch) normals() *[3]kernel.Row { return (*[3]kernel.Row)(b.sets[mainSet][:]) }
@@ -230,6 +235,10 @@ func (b *batch) filter(out *kernel.Words, s *sampler, n int) {
 		kernel.TransformUVs(&b.transformed, uv, b.inverseW(), s.transform, area, n)
 		uv = &b.transformed
 	}
-	kernel.TextureTaps(&b.taps, uv, b.inverseW(), &b.dither, levels, area, n)
+	if b.footprints[s.uvSet]*area < b.magnified {
+		kernel.MagnifiedTaps(&b.taps, uv, b.inverseW(), levels, n)
+	} else {
+		kernel.TextureTaps(&b.taps, uv, b.inverseW(), &b.dither, levels, area, n)
+	}
 	kernel.Filter(out, s.texture.texels, &b.taps, n)
 }

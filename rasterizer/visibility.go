@@ -60,7 +60,7 @@ func (t *tile) drawOpaque() {
 func (t *tile) beginFill(fill func(*kernel.Target, *kernel.TriangleSetup, int)) {
 	t.pending.count, t.pending.fill = 0, fill
 	t.visible, t.clusters = append(t.visible[:0], triangleRef{}), t.clusters[:0]
-	t.prepared = 1
+	t.prepared, t.batch.footprints = 1, [2]float32{}
 	t.queues.reset()
 }
 

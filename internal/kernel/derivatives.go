@@ -8,9 +8,11 @@ func setConstant(c *Attribute, i int, value float32) { c[0][i], c[1][i], c[2][i]
 // textureFootprint sets the third attribute from the U and V at the corners in the first
 // two. Times w³, it gives the area of texture that a sample needs: the area
 // that it covers, times how stretched that is at the triangle's middle.
+// It returns the greatest that any sample needs.
 //
 //kernel:lanes
-func textureFootprint(uv *[3]Attribute, c *Corners, n int) {
+func textureFootprint(uv *[3]Attribute, c *Corners, p *Projection, n int) float32 {
+	most := float32(0)
 	for i := range n {
 		u1, u2 := uv[0][1][i]-uv[0][0][i], uv[0][2][i]-uv[0][0][i]
 		v1, v2 := uv[1][1][i]-uv[1][0][i], uv[1][2][i]-uv[1][0][i]
@@ -19,8 +21,12 @@ func textureFootprint(uv *[3]Attribute, c *Corners, n int) {
 		y1, y2 := c.Second[2][i]-thirdY, c.Third[2][i]-thirdY
 		ux, vx, uy, vy := u1*x1+u2*x2, v1*x1+v2*x2, u1*y1+u2*y2, v1*y1+v2*y2
 		stretch := lesser(greater(ux*ux+vx*vx, uy*uy+vy*vy)/abs(ux*vy-uy*vx), maxStretch)
-		setConstant(&uv[2], i, abs((u1*v2-u2*v1)*c.Density[i])*stretch)
+		footprint := abs((u1*v2-u2*v1)*c.Density[i]) * stretch
+		setConstant(&uv[2], i, footprint)
+		w := p.W(-lesser(c.corner(0, i).Z, lesser(c.corner(1, i).Z, c.corner(2, i).Z)))
+		most = greater(footprint*w*w*w, most)
 	}
+	return most
 }
 
 // tangents sets six attributes to the directions, in view space, of a texture's right and its top.

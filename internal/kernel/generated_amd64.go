@@ -203,23 +203,22 @@ func blendOverAVX2(b *Blocks, c *Colors, n int)
 // TextureFootprint sets the third attribute from the U and V at the corners in the first
 // two. Times w³, it gives the area of texture that a sample needs: the area
 // that it covers, times how stretched that is at the triangle's middle.
-func TextureFootprint(uv *[3]Attribute, c *Corners, n int) {
+// It returns the greatest that any sample needs.
+func TextureFootprint(uv *[3]Attribute, c *Corners, p *Projection, n int) float32 {
 	if Using >= AVX512 && n <= 64 {
-		textureFootprintAVX512(uv, c, n)
-		return
+		return textureFootprintAVX512(uv, c, p, n)
 	}
 	if Using >= AVX2 && n <= 64 {
-		textureFootprintAVX2(uv, c, n)
-		return
+		return textureFootprintAVX2(uv, c, p, n)
 	}
-	textureFootprint(uv, c, n)
+	return textureFootprint(uv, c, p, n)
 }
 
 //go:noescape
-func textureFootprintAVX512(uv *[3]Attribute, c *Corners, n int)
+func textureFootprintAVX512(uv *[3]Attribute, c *Corners, p *Projection, n int) float32
 
 //go:noescape
-func textureFootprintAVX2(uv *[3]Attribute, c *Corners, n int)
+func textureFootprintAVX2(uv *[3]Attribute, c *Corners, p *Projection, n int) float32
 
 // Tangents sets six attributes to the directions, in view space, of a texture's right and its top.
 func Tangents(out *[6]Attribute, uv *[3]Attribute, c *Corners, n int) {
@@ -2103,6 +2102,25 @@ func textureTapsAVX512(out *Taps, uv *[3]Row, q *Row, dither *Words, m *Mipmap, 
 
 //go:noescape
 func textureTapsAVX2(out *Taps, uv *[3]Row, q *Row, dither *Words, m *Mipmap, area float32, n int)
+
+// MagnifiedTaps is textureTaps for samples that all read the first level.
+func MagnifiedTaps(out *Taps, uv *[3]Row, q *Row, m *Mipmap, n int) {
+	if Using >= AVX512 && n <= 512 {
+		magnifiedTapsAVX512(out, uv, q, m, n)
+		return
+	}
+	if Using >= AVX2 && n <= 512 {
+		magnifiedTapsAVX2(out, uv, q, m, n)
+		return
+	}
+	magnifiedTaps(out, uv, q, m, n)
+}
+
+//go:noescape
+func magnifiedTapsAVX512(out *Taps, uv *[3]Row, q *Row, m *Mipmap, n int)
+
+//go:noescape
+func magnifiedTapsAVX2(out *Taps, uv *[3]Row, q *Row, m *Mipmap, n int)
 
 // TransformUVs turns the first n samples' coordinates into ones for TextureTaps.
 func TransformUVs(out, uv *[3]Row, q *Row, by *UVTransform, area float32, n int) {

@@ -141,16 +141,16 @@ func blendOverNEON(b *Blocks, c *Colors, n int)
 // TextureFootprint sets the third attribute from the U and V at the corners in the first
 // two. Times w³, it gives the area of texture that a sample needs: the area
 // that it covers, times how stretched that is at the triangle's middle.
-func TextureFootprint(uv *[3]Attribute, c *Corners, n int) {
+// It returns the greatest that any sample needs.
+func TextureFootprint(uv *[3]Attribute, c *Corners, p *Projection, n int) float32 {
 	if Using >= NEON && n <= 64 {
-		textureFootprintNEON(uv, c, n)
-		return
+		return textureFootprintNEON(uv, c, p, n)
 	}
-	textureFootprint(uv, c, n)
+	return textureFootprint(uv, c, p, n)
 }
 
 //go:noescape
-func textureFootprintNEON(uv *[3]Attribute, c *Corners, n int)
+func textureFootprintNEON(uv *[3]Attribute, c *Corners, p *Projection, n int) float32
 
 // Tangents sets six attributes to the directions, in view space, of a texture's right and its top.
 func Tangents(out *[6]Attribute, uv *[3]Attribute, c *Corners, n int) {
@@ -1378,6 +1378,18 @@ func TextureTaps(out *Taps, uv *[3]Row, q *Row, dither *Words, m *Mipmap, area f
 
 //go:noescape
 func textureTapsNEON(out *Taps, uv *[3]Row, q *Row, dither *Words, m *Mipmap, area float32, n int)
+
+// MagnifiedTaps is textureTaps for samples that all read the first level.
+func MagnifiedTaps(out *Taps, uv *[3]Row, q *Row, m *Mipmap, n int) {
+	if Using >= NEON && n <= 512 {
+		magnifiedTapsNEON(out, uv, q, m, n)
+		return
+	}
+	magnifiedTaps(out, uv, q, m, n)
+}
+
+//go:noescape
+func magnifiedTapsNEON(out *Taps, uv *[3]Row, q *Row, m *Mipmap, n int)
 
 // TransformUVs turns the first n samples' coordinates into ones for TextureTaps.
 func TransformUVs(out, uv *[3]Row, q *Row, by *UVTransform, area float32, n int) {

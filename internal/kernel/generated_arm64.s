@@ -1833,16 +1833,23 @@ loop2:
 done1:
 	RET
 
-TEXT ·textureFootprintNEON(SB), 0, $0-24
+TEXT ·textureFootprintNEON(SB), 0, $0-36
 	MOVD $constants<>(SB), R26
-	FMOVQ 1056(R26), F31
-	FMOVQ 400(R26), F30
-	FMOVQ 672(R26), F29
+	FMOVQ 1056(R26), F30
+	FMOVQ 400(R26), F29
+	FMOVQ 672(R26), F25
+	FMOVQ 0(R26), F24
 	MOVD uv+0(FP), R24
 	MOVD c+8(FP), R22
-	MOVD n+16(FP), R0
-	LSL $2, R0, R23
+	MOVD p+16(FP), R0
+	MOVD n+24(FP), R1
+	LSL $2, R1, R23
 	MOVD $0, R25
+	FMOVQ 400(R26), F31
+	WORD $0x4d40c81c // ld1r {v28.4s}, [x0]
+	ADD $4, R0, R0
+	WORD $0x4d40c81b // ld1r {v27.4s}, [x0]
+	WORD $0x4e040c3a // dup v26.4s, w1
 	CMP R23, R25
 	BGE done1
 loop2:
@@ -1861,13 +1868,13 @@ loop2:
 	FMOVQ 4096(R1), F4
 	FMOVQ 4352(R1), F5
 	FMOVQ 2560(R1), F6
-	WORD $0x4ebfcc86 // fmls v6.4s, v4.4s, v31.4s
+	WORD $0x4ebecc86 // fmls v6.4s, v4.4s, v30.4s
 	FMOVQ 3328(R1), F7
-	WORD $0x4ebfcc87 // fmls v7.4s, v4.4s, v31.4s
+	WORD $0x4ebecc87 // fmls v7.4s, v4.4s, v30.4s
 	FMOVQ 2816(R1), F4
-	WORD $0x4ebfcca4 // fmls v4.4s, v5.4s, v31.4s
+	WORD $0x4ebecca4 // fmls v4.4s, v5.4s, v30.4s
 	FMOVQ 3584(R1), F8
-	WORD $0x4ebfcca8 // fmls v8.4s, v5.4s, v31.4s
+	WORD $0x4ebecca8 // fmls v8.4s, v5.4s, v30.4s
 	WORD $0x6e26dc05 // fmul v5.4s, v0.4s, v6.4s
 	WORD $0x4e27cc25 // fmla v5.4s, v1.4s, v7.4s
 	WORD $0x6e26dc46 // fmul v6.4s, v2.4s, v6.4s
@@ -1886,7 +1893,7 @@ loop2:
 	WORD $0x4ea6cce4 // fmls v4.4s, v7.4s, v6.4s
 	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
 	WORD $0x6e24fd44 // fdiv v4.4s, v10.4s, v4.4s
-	WORD $0x4ebdc484 // fminnm v4.4s, v4.4s, v29.4s
+	WORD $0x4eb9c484 // fminnm v4.4s, v4.4s, v25.4s
 	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
 	WORD $0x4ea2cc20 // fmls v0.4s, v1.4s, v2.4s
 	FMOVQ 4608(R1), F1
@@ -1894,12 +1901,43 @@ loop2:
 	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
 	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
 	FMOVQ F0, 1536(R0)
-	FMOVQ F30, 1792(R0)
-	FMOVQ F30, 2048(R0)
+	FMOVQ F29, 1792(R0)
+	FMOVQ F29, 2048(R0)
+	FMOVQ 1536(R1), F1
+	FMOVQ 1792(R1), F2
+	FMOVQ 2048(R1), F3
+	WORD $0x6ea2e464 // fcmgt v4.4s, v3.4s, v2.4s
+	WORD $0x6e631c44 // bsl v4.16b, v2.16b, v3.16b
+	WORD $0x6ea1e482 // fcmgt v2.4s, v4.4s, v1.4s
+	WORD $0x6e641c22 // bsl v2.16b, v1.16b, v4.16b
+	WORD $0x6ea0f841 // fneg v1.4s, v2.4s
+	WORD $0x6e21df81 // fmul v1.4s, v28.4s, v1.4s
+	WORD $0x4e3bd421 // fadd v1.4s, v1.4s, v27.4s
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	WORD $0x6ebfe401 // fcmgt v1.4s, v0.4s, v31.4s
+	WORD $0x6e7f1c01 // bsl v1.16b, v0.16b, v31.16b
+	ASR $2, R25, R0
+	WORD $0x4e040c00 // dup v0.4s, w0
+	WORD $0x4eb88400 // add v0.4s, v0.4s, v24.4s
+	WORD $0x4ea03740 // cmgt v0.4s, v26.4s, v0.4s
+	WORD $0x6ea01c3f // bit v31.16b, v1.16b, v0.16b
 	ADD $16, R25, R25
 	CMP R23, R25
 	BLT loop2
 done1:
+	WORD $0x4e9f3be0 // zip1 v0.4s, v31.4s, v31.4s
+	WORD $0x4e9f7be1 // zip2 v1.4s, v31.4s, v31.4s
+	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
+	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
+	WORD $0x4e823840 // zip1 v0.4s, v2.4s, v2.4s
+	WORD $0x4e827841 // zip2 v1.4s, v2.4s, v2.4s
+	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
+	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
+	VDUP V2.S[0], V0.S4
+	VMOV V0.S[0], R0
+	MOVW R0, ret+32(FP)
 	RET
 
 TEXT ·tangentsNEON(SB), 0, $0-32
@@ -18520,9 +18558,9 @@ TEXT ·textureTapsNEON(SB), 0, $0-56
 	FMOVQ 384(R26), F16
 	FMOVQ 592(R26), F10
 	FMOVQ 768(R26), F9
-	FMOVQ 1632(R26), F8
-	FMOVQ 2144(R26), F7
-	FMOVQ 2832(R26), F6
+	FMOVQ 2832(R26), F8
+	FMOVQ 528(R26), F7
+	FMOVQ 1632(R26), F6
 	MOVD out+0(FP), R22
 	MOVD uv+8(FP), R21
 	MOVD q+16(FP), R20
@@ -18585,46 +18623,46 @@ skip3:
 skip4:
 	CMP $32, R25
 	BLT skip5
-	WORD $0x6ea86f00 // umin v0.4s, v24.4s, v8.4s
-	WORD $0x6ea0b800 // neg v0.4s, v0.4s
-	WORD $0x4ea045a1 // sshl v1.4s, v13.4s, v0.4s
-	WORD $0x4eb26421 // smax v1.4s, v1.4s, v18.4s
-	WORD $0x4ea04580 // sshl v0.4s, v12.4s, v0.4s
-	WORD $0x4eb26400 // smax v0.4s, v0.4s, v18.4s
-	WORD $0x4e219b42 // frintm v2.4s, v26.4s
-	WORD $0x4ea2d742 // fsub v2.4s, v26.4s, v2.4s
-	WORD $0x4f275423 // shl v3.4s, v1.4s, #7
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	FMOVQ 3232(R26), F4
-	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
-	WORD $0x4ea1b882 // fcvtzs v2.4s, v4.4s
-	WORD $0x4e219b23 // frintm v3.4s, v25.4s
-	WORD $0x4ea3d723 // fsub v3.4s, v25.4s, v3.4s
-	WORD $0x4f275400 // shl v0.4s, v0.4s, #7
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	FMOVQ 3232(R26), F4
-	WORD $0x4e20cc64 // fmla v4.4s, v3.4s, v0.4s
-	WORD $0x4ea1b880 // fcvtzs v0.4s, v4.4s
-	WORD $0x4ea78421 // add v1.4s, v1.4s, v7.4s
-	WORD $0x4ea69f03 // mul v3.4s, v24.4s, v6.4s
-	FMOVQ 528(R26), F4
-	WORD $0x4ea48463 // add v3.4s, v3.4s, v4.4s
+	WORD $0x4ea89f00 // mul v0.4s, v24.4s, v8.4s
+	WORD $0x4ea78400 // add v0.4s, v0.4s, v7.4s
 	WORD $0x4c40231c // ld1 {v28.16b-v31.16b}, [x24]
-	WORD $0x4e036383 // tbl v3.16b, {v28.16b-v31.16b}, v3.16b
-	WORD $0x4f390404 // sshr v4.4s, v0.4s, #7
-	WORD $0x4ea19c84 // mul v4.4s, v4.4s, v1.4s
-	WORD $0x4ea48463 // add v3.4s, v3.4s, v4.4s
-	WORD $0x4f390444 // sshr v4.4s, v2.4s, #7
-	WORD $0x4ea48463 // add v3.4s, v3.4s, v4.4s
-	WORD $0x6eab6c63 // umin v3.4s, v3.4s, v11.4s
-	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
+	WORD $0x4e006380 // tbl v0.16b, {v28.16b-v31.16b}, v0.16b
+	WORD $0x6ea66f01 // umin v1.4s, v24.4s, v6.4s
+	WORD $0x6ea0b821 // neg v1.4s, v1.4s
+	WORD $0x4ea145a2 // sshl v2.4s, v13.4s, v1.4s
+	WORD $0x4eb26442 // smax v2.4s, v2.4s, v18.4s
+	WORD $0x4ea14581 // sshl v1.4s, v12.4s, v1.4s
+	WORD $0x4eb26421 // smax v1.4s, v1.4s, v18.4s
+	WORD $0x4e219b43 // frintm v3.4s, v26.4s
+	WORD $0x4ea3d743 // fsub v3.4s, v26.4s, v3.4s
+	WORD $0x4f275444 // shl v4.4s, v2.4s, #7
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	FMOVQ 3232(R26), F5
+	WORD $0x4e24cc65 // fmla v5.4s, v3.4s, v4.4s
+	WORD $0x4ea1b8a3 // fcvtzs v3.4s, v5.4s
+	WORD $0x4e219b24 // frintm v4.4s, v25.4s
+	WORD $0x4ea4d724 // fsub v4.4s, v25.4s, v4.4s
+	WORD $0x4f275421 // shl v1.4s, v1.4s, #7
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	FMOVQ 3232(R26), F5
+	WORD $0x4e21cc85 // fmla v5.4s, v4.4s, v1.4s
+	WORD $0x4ea1b8a1 // fcvtzs v1.4s, v5.4s
+	FMOVQ 2144(R26), F4
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	WORD $0x4f390424 // sshr v4.4s, v1.4s, #7
+	WORD $0x4ea29c84 // mul v4.4s, v4.4s, v2.4s
+	WORD $0x4ea48400 // add v0.4s, v0.4s, v4.4s
+	WORD $0x4f390464 // sshr v4.4s, v3.4s, #7
+	WORD $0x4ea48400 // add v0.4s, v0.4s, v4.4s
+	WORD $0x6eab6c00 // umin v0.4s, v0.4s, v11.4s
+	WORD $0x4ea28402 // add v2.4s, v0.4s, v2.4s
 	ADD R25<<0, R22, R0
-	FMOVQ F3, -32(R0)
-	FMOVQ F1, 2016(R0)
-	WORD $0x4e301c41 // and v1.16b, v2.16b, v16.16b
-	WORD $0x4e301c00 // and v0.16b, v0.16b, v16.16b
-	FMOVQ F1, 4064(R0)
-	FMOVQ F0, 6112(R0)
+	FMOVQ F0, -32(R0)
+	FMOVQ F2, 2016(R0)
+	WORD $0x4e301c60 // and v0.16b, v3.16b, v16.16b
+	WORD $0x4e301c21 // and v1.16b, v1.16b, v16.16b
+	FMOVQ F0, 4064(R0)
+	FMOVQ F1, 6112(R0)
 skip5:
 	VMOV V23.B16, V27.B16
 	VMOV V22.B16, V26.B16
@@ -18632,6 +18670,84 @@ skip5:
 	VMOV V20.B16, V24.B16
 	ADD $16, R25, R25
 	CMP R16, R25
+	BLT pipeline2
+done1:
+	RET
+
+TEXT ·magnifiedTapsNEON(SB), 0, $0-40
+	MOVD $constants<>(SB), R26
+	FMOVQ 3232(R26), F28
+	FMOVQ 384(R26), F27
+	FMOVQ 592(R26), F22
+	MOVD out+0(FP), R23
+	MOVD uv+8(FP), R22
+	MOVD q+16(FP), R21
+	MOVD m+24(FP), R0
+	MOVD n+32(FP), R1
+	LSL $2, R1, R24
+	MOVD $0, R25
+	WORD $0x4d40c81a // ld1r {v26.4s}, [x0]
+	ADD $64, R0, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	FMOVQ 416(R26), F1
+	WORD $0x4ea16400 // smax v0.4s, v0.4s, v1.4s
+	ADD $68, R0, R1
+	WORD $0x4d40c822 // ld1r {v2.4s}, [x1]
+	WORD $0x4ea16441 // smax v1.4s, v2.4s, v1.4s
+	WORD $0x4f275402 // shl v2.4s, v0.4s, #7
+	WORD $0x4e21d859 // scvtf v25.4s, v2.4s
+	WORD $0x4f275421 // shl v1.4s, v1.4s, #7
+	WORD $0x4e21d838 // scvtf v24.4s, v1.4s
+	FMOVQ 2144(R26), F1
+	WORD $0x4ea1841e // add v30.4s, v0.4s, v1.4s
+	ADD $76, R0, R0
+	WORD $0x4d40c817 // ld1r {v23.4s}, [x0]
+	CMP R24, R25
+	BGE done1
+	FMOVQ 400(R26), F29
+	FMOVQ 400(R26), F31
+	ADD $16, R24, R20
+pipeline2:
+	CMP R24, R25
+	BGE skip3
+	WORD $0x3cf96aa0 // ldr q0, [x21, x25]
+	WORD $0x6e20fedd // fdiv v29.4s, v22.4s, v0.4s
+skip3:
+	CMP $16, R25
+	BLT skip4
+	ADD R25<<0, R22, R0
+	FMOVQ -16(R0), F0
+	WORD $0x6e3fdc00 // fmul v0.4s, v0.4s, v31.4s
+	FMOVQ 2032(R0), F1
+	WORD $0x6e3fdc21 // fmul v1.4s, v1.4s, v31.4s
+	WORD $0x4e219802 // frintm v2.4s, v0.4s
+	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
+	FMOVQ 3232(R26), F2
+	WORD $0x4e39cc02 // fmla v2.4s, v0.4s, v25.4s
+	WORD $0x4ea1b840 // fcvtzs v0.4s, v2.4s
+	WORD $0x4e219822 // frintm v2.4s, v1.4s
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	FMOVQ 3232(R26), F2
+	WORD $0x4e38cc22 // fmla v2.4s, v1.4s, v24.4s
+	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
+	WORD $0x4f390422 // sshr v2.4s, v1.4s, #7
+	WORD $0x4ebe9c42 // mul v2.4s, v2.4s, v30.4s
+	WORD $0x4ea28742 // add v2.4s, v26.4s, v2.4s
+	WORD $0x4f390403 // sshr v3.4s, v0.4s, #7
+	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
+	WORD $0x6eb76c42 // umin v2.4s, v2.4s, v23.4s
+	WORD $0x4ebe8443 // add v3.4s, v2.4s, v30.4s
+	ADD R25<<0, R23, R0
+	FMOVQ F2, -16(R0)
+	FMOVQ F3, 2032(R0)
+	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
+	WORD $0x4e3b1c21 // and v1.16b, v1.16b, v27.16b
+	FMOVQ F0, 4080(R0)
+	FMOVQ F1, 6128(R0)
+skip4:
+	VMOV V29.B16, V31.B16
+	ADD $16, R25, R25
+	CMP R20, R25
 	BLT pipeline2
 done1:
 	RET

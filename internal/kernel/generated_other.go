@@ -70,8 +70,9 @@ func BlendOver(b *Blocks, c *Colors, n int) {
 // TextureFootprint sets the third attribute from the U and V at the corners in the first
 // two. Times w³, it gives the area of texture that a sample needs: the area
 // that it covers, times how stretched that is at the triangle's middle.
-func TextureFootprint(uv *[3]Attribute, c *Corners, n int) {
-	textureFootprint(uv, c, n)
+// It returns the greatest that any sample needs.
+func TextureFootprint(uv *[3]Attribute, c *Corners, p *Projection, n int) float32 {
+	return textureFootprint(uv, c, p, n)
 }
 
 // Tangents sets six attributes to the directions, in view space, of a texture's right and its top.
@@ -622,6 +623,11 @@ func CompositeCell(cell *Cell, n int) {
 // dither is added to the level first, in units of 2⁻²⁴.
 func TextureTaps(out *Taps, uv *[3]Row, q *Row, dither *Words, m *Mipmap, area float32, n int) {
 	textureTaps(out, uv, q, dither, m, area, n)
+}
+
+// MagnifiedTaps is textureTaps for samples that all read the first level.
+func MagnifiedTaps(out *Taps, uv *[3]Row, q *Row, m *Mipmap, n int) {
+	magnifiedTaps(out, uv, q, m, n)
 }
 
 // TransformUVs turns the first n samples' coordinates into ones for TextureTaps.

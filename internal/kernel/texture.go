@@ -49,12 +49,31 @@ func textureTaps(out *Taps, uv *[3]Row, q *Row, dither *Words, m *Mipmap, area f
 		level := (int32(math.Float32bits(uv[2][i]*area*w*(w*w))+dither[i]) - 126<<23) >> 24
 		level = min(max(level, 0), m.LastLevel&15)
 		nextStage()
-		width, height := m.Size(level)
-		x, y, stride := texelAt(u, width), texelAt(v, height), width+2
-		upper := min(uint32(m.Start[level]+y>>7*stride+x>>7), m.LastIndex)
-		out.Upper[i], out.Lower[i] = upper, upper+uint32(stride)
-		out.Across[i], out.Down[i] = uint32(x&127), uint32(y&127)
+		out.set(i, m, level, m.Start[level], u, v)
 	}
+}
+
+// Magnified returns an area, in texels, below which a sample reads the first level with any dither up to the one given.
+func Magnified(dither uint32) float32 { return math.Float32frombits(math.Float32bits(1.98) - dither) }
+
+// magnifiedTaps is textureTaps for samples that all read the first level.
+//
+//kernel:lanes
+func magnifiedTaps(out *Taps, uv *[3]Row, q *Row, m *Mipmap, n int) {
+	for i := range n {
+		w := 1 / q[i]
+		nextStage()
+		out.set(i, m, 0, m.Start[0], float32(uv[0][i]*w), float32(uv[1][i]*w))
+	}
+}
+
+// set finds the taps of sample i in a level that begins at start.
+func (t *Taps) set(i int, m *Mipmap, level, start int32, u, v float32) {
+	width, height := m.Size(level)
+	x, y, stride := texelAt(u, width), texelAt(v, height), width+2
+	upper := min(uint32(start+y>>7*stride+x>>7), m.LastIndex)
+	t.Upper[i], t.Lower[i] = upper, upper+uint32(stride)
+	t.Across[i], t.Down[i] = uint32(x&127), uint32(y&127)
 }
 
 // UVTransform is how a map departs from plain repetition.
