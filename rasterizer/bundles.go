@@ -28,11 +28,13 @@ func (g *group) isBundle(c *cluster, size geom.Vec3) bool {
 	return true
 }
 
-// candidates returns the triangles of the cluster in hand, or of a bundle those that may gain a sample.
-func (t *tile) candidates(v *clusterRef) []uint32 {
+func (v *clusterRef) isBundle() bool { return v.group.bundles>>(v.index%kernel.MaxBoxes)&1 != 0 }
+
+// unhidden returns the triangles of the cluster in hand, or of a bundle those that may gain a sample.
+func (t *tile) unhidden(v *clusterRef) []uint32 {
 	const tooSmall = 8
 	indices, p, w := v.indices(), &t.pending, &t.walk
-	if v.group.bundles>>v.index&1 == 0 || v.clip || v.bounds.area() < tooSmall {
+	if !v.isBundle() || v.clip || v.bounds.area() < tooSmall {
 		return indices
 	}
 	w.setBand(v.bounds)

@@ -58,7 +58,7 @@ func (t *tile) fillLayers(v *clusterRef) {
 		enough = mostMasked
 	}
 	t.beginCluster(v, v.instance.facing)
-	for indices := range slices.Chunk(t.candidates(v), layerStep) {
+	for indices := range slices.Chunk(t.unhidden(v), layerStep) {
 		t.stageTriangles(v, indices)
 		if t.pending.count >= layerStep {
 			t.flush()

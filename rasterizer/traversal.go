@@ -185,11 +185,16 @@ func (t *tile) queueCluster(in *instance, g *group, index uint8, bounds screenBo
 
 func (t *tile) drawCluster(v *clusterRef) {
 	// The few clusters that were ahead in the queue seldom hide a small one.
-	if v.bounds.area() > manySamples && t.skips(v.bounds) || t.spend(v.work()) {
+	small := v.bounds.area() <= manySamples
+	if !small && t.skips(v.bounds) || t.spend(v.work()) {
 		return
 	}
 	if v.instance != t.viewed {
 		t.view, t.viewed = v.instance.view, v.instance
 	}
-	t.walk.draw(t, v)
+	if small && t.walk.fills && v.instance.pass == opaquePass && v.instance.facing == t.pending.facing && !v.clip && !v.isBundle() {
+		t.fillPlain(v)
+	} else {
+		t.walk.draw(t, v)
+	}
 }

@@ -67,10 +67,23 @@ func (t *tile) beginFill(fill func(*kernel.Target, *kernel.TriangleSetup, int)) 
 // fillCluster rasterizes a cluster's triangles. Some may be pending until the next flush.
 func (t *tile) fillCluster(v *clusterRef) {
 	t.beginCluster(v, v.instance.facing)
-	t.stageTriangles(v, t.candidates(v))
+	t.stageTriangles(v, t.unhidden(v))
 	// Triangles that cover many samples hide others, so they do not wait.
 	if t.pending.count >= kernel.MaxTriangles/2 || v.bounds.area() > 4*manySamples {
 		t.flush()
+	}
+}
+
+// fillPlain is drawOpaque's work on the commonest cluster of a small picture, in fewer calls. That is small,
+// needs no clipping, is no bundle, and faces as the pending triangles do.
+func (t *tile) fillPlain(v *clusterRef) {
+	n := int(v.vertexCount)
+	t.projectFrom(v, v.group.positions(&v.cluster), n, n)
+	t.stage(v, v.group.indices(&v.cluster)[:v.primitiveCount])
+	t.clusters = append(t.clusters, *v)
+	if t.pending.count >= kernel.MaxTriangles/2 {
+		t.flush()
+		t.setupEarly()
 	}
 }
 
@@ -81,7 +94,11 @@ func (t *tile) project(v *clusterRef) {
 
 // projectFrom is project for n positions that are laid out as kernel.Project takes them.
 func (t *tile) projectFrom(v *clusterRef, positions []float32, stride, n int) {
-	kernel.Project(&t.vertices, positions, stride, &t.view, &t.window, n)
+	if t.view.Projection.Ortho == 0 {
+		kernel.ProjectInPerspective(&t.vertices, positions, stride, &t.view, &t.window, n)
+	} else {
+		kernel.Project(&t.vertices, positions, stride, &t.view, &t.window, n)
+	}
 	if v.clip {
 		t.allOutside, t.anyOutside = kernel.Classify(&t.vertices, positions, stride, &t.view, &t.window, n)
 	}

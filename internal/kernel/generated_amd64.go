@@ -1264,6 +1264,25 @@ func projectAVX512(out *Vertices, positions []float32, stride int, view *View, w
 //go:noescape
 func projectAVX2(out *Vertices, positions []float32, stride int, view *View, window *Window, n int)
 
+// ProjectInPerspective is project for a Projection whose w is the distance and whose depth is 1/w.
+func ProjectInPerspective(out *Vertices, positions []float32, stride int, view *View, window *Window, n int) {
+	if Using >= AVX512 && n <= len(positions)&^15 && stride >= 0 && n <= (len(positions)-stride)&^15 && (stride*2) >= 0 && n <= (len(positions)-(stride*2))&^15 && n <= 256 {
+		projectInPerspectiveAVX512(out, positions, stride, view, window, n)
+		return
+	}
+	if Using >= AVX2 && n <= len(positions)&^7 && stride >= 0 && n <= (len(positions)-stride)&^7 && (stride*2) >= 0 && n <= (len(positions)-(stride*2))&^7 && n <= 256 {
+		projectInPerspectiveAVX2(out, positions, stride, view, window, n)
+		return
+	}
+	projectInPerspective(out, positions, stride, view, window, n)
+}
+
+//go:noescape
+func projectInPerspectiveAVX512(out *Vertices, positions []float32, stride int, view *View, window *Window, n int)
+
+//go:noescape
+func projectInPerspectiveAVX2(out *Vertices, positions []float32, stride int, view *View, window *Window, n int)
+
 // ProjectCorners is project for the corners of the first n triangles.
 func ProjectCorners(out *Triangles, p *TriangleCorners, view *View, window *Window, n int) {
 	if Using >= AVX512 && n <= 128 {

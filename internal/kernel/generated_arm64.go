@@ -835,6 +835,18 @@ func Project(out *Vertices, positions []float32, stride int, view *View, window 
 //go:noescape
 func projectNEON(out *Vertices, positions []float32, stride int, view *View, window *Window, n int)
 
+// ProjectInPerspective is project for a Projection whose w is the distance and whose depth is 1/w.
+func ProjectInPerspective(out *Vertices, positions []float32, stride int, view *View, window *Window, n int) {
+	if Using >= NEON && n <= len(positions)&^3 && stride >= 0 && n <= (len(positions)-stride)&^3 && (stride*2) >= 0 && n <= (len(positions)-(stride*2))&^3 && n <= 256 {
+		projectInPerspectiveNEON(out, positions, stride, view, window, n)
+		return
+	}
+	projectInPerspective(out, positions, stride, view, window, n)
+}
+
+//go:noescape
+func projectInPerspectiveNEON(out *Vertices, positions []float32, stride int, view *View, window *Window, n int)
+
 // ProjectCorners is project for the corners of the first n triangles.
 func ProjectCorners(out *Triangles, p *TriangleCorners, view *View, window *Window, n int) {
 	if Using >= NEON && n <= 128 {

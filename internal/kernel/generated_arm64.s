@@ -10676,6 +10676,92 @@ loop2:
 done1:
 	RET
 
+TEXT ·projectInPerspectiveNEON(SB), 0, $0-64
+	MOVD $constants<>(SB), R26
+	FMOVQ 2096(R26), F31
+	FMOVQ 592(R26), F16
+	MOVD out+0(FP), R24
+	MOVD positions_base+8(FP), R23
+	MOVD stride+32(FP), R0
+	MOVD view+40(FP), R1
+	MOVD window+48(FP), R2
+	MOVD n+56(FP), R3
+	LSL $2, R3, R22
+	MOVD $0, R25
+	LSL $2, R0, R3
+	ADD R3, R23, R21
+	LSL $1, R0, R0
+	LSL $2, R0, R0
+	ADD R0, R23, R20
+	ADD $32, R1, R0
+	WORD $0x4d40c81e // ld1r {v30.4s}, [x0]
+	ADD $36, R1, R0
+	WORD $0x4d40c81d // ld1r {v29.4s}, [x0]
+	ADD $40, R1, R0
+	WORD $0x4d40c81c // ld1r {v28.4s}, [x0]
+	ADD $44, R1, R0
+	WORD $0x4d40c81b // ld1r {v27.4s}, [x0]
+	WORD $0x4d40c83a // ld1r {v26.4s}, [x1]
+	ADD $4, R1, R0
+	WORD $0x4d40c819 // ld1r {v25.4s}, [x0]
+	ADD $8, R1, R0
+	WORD $0x4d40c818 // ld1r {v24.4s}, [x0]
+	ADD $12, R1, R0
+	WORD $0x4d40c817 // ld1r {v23.4s}, [x0]
+	WORD $0x4d40c840 // ld1r {v0.4s}, [x2]
+	WORD $0x4ea0d7f6 // fsub v22.4s, v31.4s, v0.4s
+	ADD $16, R1, R0
+	WORD $0x4d40c815 // ld1r {v21.4s}, [x0]
+	ADD $20, R1, R0
+	WORD $0x4d40c814 // ld1r {v20.4s}, [x0]
+	ADD $24, R1, R0
+	WORD $0x4d40c813 // ld1r {v19.4s}, [x0]
+	ADD $28, R1, R0
+	WORD $0x4d40c812 // ld1r {v18.4s}, [x0]
+	ADD $4, R2, R0
+	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
+	WORD $0x4ea0d7f1 // fsub v17.4s, v31.4s, v0.4s
+	CMP R22, R25
+	BGE done1
+loop2:
+	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
+	WORD $0x3cf96aa1 // ldr q1, [x21, x25]
+	WORD $0x3cf96a82 // ldr q2, [x20, x25]
+	WORD $0x6e20dfc3 // fmul v3.4s, v30.4s, v0.4s
+	WORD $0x6e21dfa4 // fmul v4.4s, v29.4s, v1.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	WORD $0x6e22df84 // fmul v4.4s, v28.4s, v2.4s
+	WORD $0x4e3bd484 // fadd v4.4s, v4.4s, v27.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	WORD $0x6e23fe03 // fdiv v3.4s, v16.4s, v3.4s
+	ADD R25<<0, R24, R0
+	FMOVQ F3, 2048(R0)
+	WORD $0x6e20df44 // fmul v4.4s, v26.4s, v0.4s
+	WORD $0x6e21df25 // fmul v5.4s, v25.4s, v1.4s
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	WORD $0x6e22df05 // fmul v5.4s, v24.4s, v2.4s
+	WORD $0x4e37d4a5 // fadd v5.4s, v5.4s, v23.4s
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
+	WORD $0x4e36d484 // fadd v4.4s, v4.4s, v22.4s
+	WORD $0x6ebf8484 // sub v4.4s, v4.4s, v31.4s
+	WORD $0x6e20dea0 // fmul v0.4s, v21.4s, v0.4s
+	WORD $0x6e21de81 // fmul v1.4s, v20.4s, v1.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x6e22de61 // fmul v1.4s, v19.4s, v2.4s
+	WORD $0x4e32d421 // fadd v1.4s, v1.4s, v18.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
+	WORD $0x4e31d400 // fadd v0.4s, v0.4s, v17.4s
+	WORD $0x6ebf8400 // sub v0.4s, v0.4s, v31.4s
+	WORD $0x3cb96b04 // str q4, [x24, x25]
+	FMOVQ F0, 1024(R0)
+	ADD $16, R25, R25
+	CMP R22, R25
+	BLT loop2
+done1:
+	RET
+
 TEXT ·projectCornersNEON(SB), 0, $0-40
 	MOVD $constants<>(SB), R26
 	FMOVQ 2096(R26), F31
@@ -11831,7 +11917,7 @@ vectors2:
 
 TEXT ·cullTrianglesNEON(SB), 0, $0-60
 	MOVD $constants<>(SB), R26
-	FMOVQ 400(R26), F30
+	FMOVQ 400(R26), F31
 	FMOVQ 464(R26), F29
 	FMOVQ 416(R26), F28
 	MOVD out+0(FP), R20
@@ -11844,7 +11930,7 @@ TEXT ·cullTrianglesNEON(SB), 0, $0-60
 	MOVD R3, R25
 	MOVD R3, R24
 	MOVD R3, R23
-	FMOVQ 400(R26), F31
+	FMOVQ 400(R26), F30
 	ADD $4, R1, R1
 	WORD $0x4d40c83b // ld1r {v27.4s}, [x1]
 	WORD $0x4e040c5a // dup v26.4s, w2
@@ -11906,63 +11992,58 @@ loop2:
 	WORD $0x4ead658e // smax v14.4s, v12.4s, v13.4s
 	WORD $0x4f3805ce // sshr v14.4s, v14.4s, #8
 	WORD $0x4ebc85ce // add v14.4s, v14.4s, v28.4s
-	WORD $0x4ea39d2f // mul v15.4s, v9.4s, v3.4s
-	WORD $0x4ea29d50 // mul v16.4s, v10.4s, v2.4s
-	WORD $0x6eb085ef // sub v15.4s, v15.4s, v16.4s
-	WORD $0x4ea69def // mul v15.4s, v15.4s, v6.4s
-	WORD $0x6ea38550 // sub v16.4s, v10.4s, v3.4s
-	WORD $0x4ea69e10 // mul v16.4s, v16.4s, v6.4s
-	WORD $0x4f285610 // shl v16.4s, v16.4s, #8
-	WORD $0x6ea98451 // sub v17.4s, v2.4s, v9.4s
-	WORD $0x4ea69e31 // mul v17.4s, v17.4s, v6.4s
-	WORD $0x4f285631 // shl v17.4s, v17.4s, #8
-	WORD $0x4eb085f0 // add v16.4s, v15.4s, v16.4s
-	WORD $0x4eb185f2 // add v18.4s, v15.4s, v17.4s
-	WORD $0x4eb18611 // add v17.4s, v16.4s, v17.4s
-	WORD $0x4ea59c53 // mul v19.4s, v2.4s, v5.4s
-	WORD $0x4ea49c74 // mul v20.4s, v3.4s, v4.4s
+	WORD $0x6eabe7ef // fcmgt v15.4s, v31.4s, v11.4s
+	VMOV V15.B16, V16.B16
+	WORD $0x6e621c90 // bsl v16.16b, v4.16b, v2.16b
+	VMOV V15.B16, V17.B16
+	WORD $0x6e631cb1 // bsl v17.16b, v5.16b, v3.16b
+	WORD $0x6eaf1c44 // bit v4.16b, v2.16b, v15.16b
+	WORD $0x6e651c6f // bsl v15.16b, v3.16b, v5.16b
+	WORD $0x4eb19d22 // mul v2.4s, v9.4s, v17.4s
+	WORD $0x4eb09d43 // mul v3.4s, v10.4s, v16.4s
+	WORD $0x6ea38442 // sub v2.4s, v2.4s, v3.4s
+	WORD $0x4f380442 // sshr v2.4s, v2.4s, #8
+	WORD $0x6eb18543 // sub v3.4s, v10.4s, v17.4s
+	WORD $0x6ea98605 // sub v5.4s, v16.4s, v9.4s
+	WORD $0x4ea38443 // add v3.4s, v2.4s, v3.4s
+	WORD $0x4ea58452 // add v18.4s, v2.4s, v5.4s
+	WORD $0x4ea58465 // add v5.4s, v3.4s, v5.4s
+	WORD $0x4eaf9e13 // mul v19.4s, v16.4s, v15.4s
+	WORD $0x4ea49e34 // mul v20.4s, v17.4s, v4.4s
 	WORD $0x6eb48673 // sub v19.4s, v19.4s, v20.4s
-	WORD $0x4ea69e73 // mul v19.4s, v19.4s, v6.4s
-	WORD $0x6ea58463 // sub v3.4s, v3.4s, v5.4s
-	WORD $0x4ea69c63 // mul v3.4s, v3.4s, v6.4s
-	WORD $0x4f285463 // shl v3.4s, v3.4s, #8
-	WORD $0x6ea28482 // sub v2.4s, v4.4s, v2.4s
-	WORD $0x4ea69c42 // mul v2.4s, v2.4s, v6.4s
-	WORD $0x4f285442 // shl v2.4s, v2.4s, #8
-	WORD $0x4ea38663 // add v3.4s, v19.4s, v3.4s
-	WORD $0x4ea28674 // add v20.4s, v19.4s, v2.4s
-	WORD $0x4ea28462 // add v2.4s, v3.4s, v2.4s
+	WORD $0x4f380673 // sshr v19.4s, v19.4s, #8
+	WORD $0x6eaf8631 // sub v17.4s, v17.4s, v15.4s
+	WORD $0x6eb08490 // sub v16.4s, v4.4s, v16.4s
+	WORD $0x4eb18671 // add v17.4s, v19.4s, v17.4s
+	WORD $0x4eb08674 // add v20.4s, v19.4s, v16.4s
+	WORD $0x4eb08630 // add v16.4s, v17.4s, v16.4s
 	WORD $0x4eaa9c95 // mul v21.4s, v4.4s, v10.4s
-	WORD $0x4ea99cb6 // mul v22.4s, v5.4s, v9.4s
+	WORD $0x4ea99df6 // mul v22.4s, v15.4s, v9.4s
 	WORD $0x6eb686b5 // sub v21.4s, v21.4s, v22.4s
-	WORD $0x4ea69eb5 // mul v21.4s, v21.4s, v6.4s
-	WORD $0x6eaa84a5 // sub v5.4s, v5.4s, v10.4s
-	WORD $0x4ea69ca5 // mul v5.4s, v5.4s, v6.4s
-	WORD $0x4f2854a5 // shl v5.4s, v5.4s, #8
+	WORD $0x4f3806b5 // sshr v21.4s, v21.4s, #8
+	WORD $0x6eaa85ea // sub v10.4s, v15.4s, v10.4s
 	WORD $0x6ea48524 // sub v4.4s, v9.4s, v4.4s
-	WORD $0x4ea69c84 // mul v4.4s, v4.4s, v6.4s
-	WORD $0x4f285484 // shl v4.4s, v4.4s, #8
-	WORD $0x4ea586a5 // add v5.4s, v21.4s, v5.4s
-	WORD $0x4ea486a9 // add v9.4s, v21.4s, v4.4s
-	WORD $0x4ea484a4 // add v4.4s, v5.4s, v4.4s
-	WORD $0x4eb31dea // orr v10.16b, v15.16b, v19.16b
-	WORD $0x4eb51d4a // orr v10.16b, v10.16b, v21.16b
-	WORD $0x4ea31e03 // orr v3.16b, v16.16b, v3.16b
-	WORD $0x4ea51c63 // orr v3.16b, v3.16b, v5.16b
-	WORD $0x4e231d43 // and v3.16b, v10.16b, v3.16b
-	WORD $0x4eb41e45 // orr v5.16b, v18.16b, v20.16b
-	WORD $0x4ea91ca5 // orr v5.16b, v5.16b, v9.16b
-	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
-	WORD $0x4ea21e22 // orr v2.16b, v17.16b, v2.16b
-	WORD $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
-	WORD $0x4e221c62 // and v2.16b, v3.16b, v2.16b
+	WORD $0x4eaa86a9 // add v9.4s, v21.4s, v10.4s
+	WORD $0x4ea486aa // add v10.4s, v21.4s, v4.4s
+	WORD $0x4ea48524 // add v4.4s, v9.4s, v4.4s
+	WORD $0x4eb31c42 // orr v2.16b, v2.16b, v19.16b
+	WORD $0x4eb51c42 // orr v2.16b, v2.16b, v21.16b
+	WORD $0x4eb11c63 // orr v3.16b, v3.16b, v17.16b
+	WORD $0x4ea91c63 // orr v3.16b, v3.16b, v9.16b
+	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
+	WORD $0x4eb41e43 // orr v3.16b, v18.16b, v20.16b
+	WORD $0x4eaa1c63 // orr v3.16b, v3.16b, v10.16b
+	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
+	WORD $0x4eb01ca3 // orr v3.16b, v5.16b, v16.16b
+	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
+	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
 	WORD $0x6ebb8cc3 // cmeq v3.4s, v6.4s, v27.4s
-	WORD $0x4e3ee564 // fcmeq v4.4s, v11.4s, v30.4s
+	WORD $0x4e3fe564 // fcmeq v4.4s, v11.4s, v31.4s
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
 	WORD $0x4e631c84 // bic v4.16b, v4.16b, v3.16b
 	FMOVQ 2144(R26), F5
 	WORD $0x4ea535c5 // cmgt v5.4s, v14.4s, v5.4s
-	WORD $0x4ea237c2 // cmgt v2.4s, v30.4s, v2.4s
+	WORD $0x4ea237e2 // cmgt v2.4s, v31.4s, v2.4s
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
 	WORD $0x4ea21ca2 // orr v2.16b, v5.16b, v2.16b
 	WORD $0x4e221c82 // and v2.16b, v4.16b, v2.16b
@@ -12012,20 +12093,20 @@ loop2:
 	WORD $0x4e631c00 // bic v0.16b, v0.16b, v3.16b
 	WORD $0x4eac84e1 // add v1.4s, v7.4s, v12.4s
 	WORD $0x4eb96c21 // smin v1.4s, v1.4s, v25.4s
-	WORD $0x4ebe64e3 // smax v3.4s, v7.4s, v30.4s
+	WORD $0x4ebf64e3 // smax v3.4s, v7.4s, v31.4s
 	WORD $0x6ea38421 // sub v1.4s, v1.4s, v3.4s
 	WORD $0x4ead8503 // add v3.4s, v8.4s, v13.4s
 	WORD $0x4eb86c63 // smin v3.4s, v3.4s, v24.4s
-	WORD $0x4ebe6504 // smax v4.4s, v8.4s, v30.4s
+	WORD $0x4ebf6504 // smax v4.4s, v8.4s, v31.4s
 	WORD $0x6ea48463 // sub v3.4s, v3.4s, v4.4s
 	WORD $0x4ea36421 // smax v1.4s, v1.4s, v3.4s
-	WORD $0x4ebf6421 // smax v1.4s, v1.4s, v31.4s
+	WORD $0x4ebe6421 // smax v1.4s, v1.4s, v30.4s
 	FMOVQ 1920(R26), F3
 	WORD $0x4ea335c3 // cmgt v3.4s, v14.4s, v3.4s
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e261c63 // and v3.16b, v3.16b, v6.16b
-	WORD $0x6e7f1c20 // bsl v0.16b, v1.16b, v31.16b
-	WORD $0x6ea61c1f // bit v31.16b, v0.16b, v6.16b
+	WORD $0x6e7e1c20 // bsl v0.16b, v1.16b, v30.16b
+	WORD $0x6ea61c1e // bit v30.16b, v0.16b, v6.16b
 	WORD $0x6f210440 // ushr v0.4s, v2.4s, #31
 	WORD $0x4eb1b800 // addv s0, v0.4s
 	WORD $0x1e260000 // fmov w0, s0
@@ -12038,8 +12119,8 @@ loop2:
 	CMP R21, R25
 	BLT loop2
 done1:
-	WORD $0x4e9f3be0 // zip1 v0.4s, v31.4s, v31.4s
-	WORD $0x4e9f7be1 // zip2 v1.4s, v31.4s, v31.4s
+	WORD $0x4e9e3bc0 // zip1 v0.4s, v30.4s, v30.4s
+	WORD $0x4e9e7bc1 // zip2 v1.4s, v30.4s, v30.4s
 	WORD $0x4ea16400 // smax v0.4s, v0.4s, v1.4s
 	WORD $0x4e803801 // zip1 v1.4s, v0.4s, v0.4s
 	WORD $0x4e807800 // zip2 v0.4s, v0.4s, v0.4s

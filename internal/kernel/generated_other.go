@@ -383,6 +383,11 @@ func Project(out *Vertices, positions []float32, stride int, view *View, window 
 	project(out, positions, stride, view, window, n)
 }
 
+// ProjectInPerspective is project for a Projection whose w is the distance and whose depth is 1/w.
+func ProjectInPerspective(out *Vertices, positions []float32, stride int, view *View, window *Window, n int) {
+	projectInPerspective(out, positions, stride, view, window, n)
+}
+
 // ProjectCorners is project for the corners of the first n triangles.
 func ProjectCorners(out *Triangles, p *TriangleCorners, view *View, window *Window, n int) {
 	projectCorners(out, p, view, window, n)

@@ -72,6 +72,7 @@ var kernels = []kernelInfo{
 	{name: "BoxBlur", run: BoxBlur, params: "mean a b c n", twin: false, exact: true, compacts: false},
 	{name: "Darken", run: Darken, params: "color shade depth n", twin: false, exact: true, compacts: false},
 	{name: "Project", run: Project, params: "out positions stride view window n", twin: false, exact: true, compacts: false},
+	{name: "ProjectInPerspective", run: ProjectInPerspective, params: "out positions stride view window n", twin: false, exact: true, compacts: false},
 	{name: "ProjectCorners", run: ProjectCorners, params: "out p view window n", twin: false, exact: true, compacts: false},
 	{name: "Classify", run: Classify, params: "out positions stride view window n", twin: false, exact: true, compacts: false},
 	{name: "Prefetch", run: Prefetch, params: "words", twin: true, exact: true, compacts: false},

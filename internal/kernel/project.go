@@ -80,11 +80,28 @@ func project(out *Vertices, positions []float32, stride int, view *View, window 
 	}
 }
 
+// projectInPerspective is project for a Projection whose w is the distance and whose depth is 1/w.
+//
+//kernel:lanes exact
+func projectInPerspective(out *Vertices, positions []float32, stride int, view *View, window *Window, n int) {
+	for i := range n {
+		x, y, z := positions[i], positions[i+stride], positions[i+2*stride]
+		out.Depth[i] = 1 / view.Distance.At(x, y, z)
+		out.X[i], out.Y[i] = view.snapped(window, x, y, z, out.Depth[i])
+	}
+}
+
 // place returns a position's snapped place in a window, and its depth.
 func (v *View) place(window *Window, x, y, z float32) (sx, sy int32, depth float32) {
 	d := v.Distance.At(x, y, z)
 	q := 1 / v.Projection.W(d)
-	return snap(float32(v.X.At(x, y, z)*q), window.Left), snap(float32(v.Y.At(x, y, z)*q), window.Top), v.Projection.Depth(d) * q
+	sx, sy = v.snapped(window, x, y, z, q)
+	return sx, sy, v.Projection.Depth(d) * q
+}
+
+// snapped returns that place, given 1/w.
+func (v *View) snapped(window *Window, x, y, z, q float32) (sx, sy int32) {
+	return snap(float32(v.X.At(x, y, z)*q), window.Left), snap(float32(v.Y.At(x, y, z)*q), window.Top)
 }
 
 // TriangleCorners holds positions by axis, corner and triangle.

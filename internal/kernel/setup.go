@@ -95,7 +95,10 @@ func cullTriangles(out, in *Triangles, window *Window, facing *Facing, n int) (i
 		p, q, r := a.minus(first), b.minus(first), c.minus(first)
 		last := point{max(p.x, q.x, r.x), max(p.y, q.y, r.y)}
 		span := max(last.x, last.y)>>SubpixelBits + 1
-		e, f, g := edgeAtQuad(p, q, winding), edgeAtQuad(q, r, winding), edgeAtQuad(r, p, winding)
+		if area < 0 {
+			q, r = r, q
+		}
+		e, f, g := edgeAtQuad(p, q), edgeAtQuad(q, r), edgeAtQuad(r, p)
 		misses := (e[0] | f[0] | g[0]) & (e[1] | f[1] | g[1]) & (e[2] | f[2] | g[2]) & (e[3] | f[3] | g[3])
 		if winding != facing.Culled && area != 0 && (span > 2 || misses >= 0) {
 			for k := range 3 {
@@ -117,8 +120,8 @@ func cullTriangles(out, in *Triangles, window *Window, facing *Facing, n int) (i
 }
 
 // edgeAtQuad returns the function of the edge from p to q at the 2×2 samples from the origin on. It is negative outside.
-func edgeAtQuad(p, q point, winding int32) [4]int32 {
-	at, right, down := (p.x*q.y-p.y*q.x)*winding, (p.y-q.y)*winding<<SubpixelBits, (q.x-p.x)*winding<<SubpixelBits
+func edgeAtQuad(p, q point) [4]int32 {
+	at, right, down := (p.x*q.y-p.y*q.x)>>SubpixelBits, p.y-q.y, q.x-p.x
 	return [4]int32{at, at + right, at + down, at + right + down}
 }
 
