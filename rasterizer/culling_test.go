@@ -33,7 +33,7 @@ func loosen(m *Model) {
 		}
 		for i := range mesh.groups {
 			grow(&mesh.groups[i].boxes, mesh.bounds.Size().Len())
-			mesh.groups[i].bundles = 0
+			mesh.groups[i].bundles, mesh.groups[i].unitArea = 0, 0
 		}
 	}
 }
@@ -70,7 +70,7 @@ func crowd(mesh *scene.Mesh, copies int, size float64) *scene.Scene {
 func TestCullingChangesNoDepth(t *testing.T) {
 	random := rand.New(rand.NewPCG(9, 9))
 	rough, level := knot(40_000), scene.Surface(150, 150, func(u, v float64) (position, normal geom.Vec3) {
-		return geom.V(2*u-1, 2*v-1, 0), geom.Z.Vec()
+		return geom.V(2*u-1, 2*v-1, 0.3), geom.Z.Vec()
 	})
 	for i := range rough.Positions {
 		rough.Positions[i] = rough.Positions[i].Add(randomVec(random).Scale(0.005).Narrow())
@@ -82,17 +82,21 @@ func TestCullingChangesNoDepth(t *testing.T) {
 		tight, loose := NewModel(s), NewModel(s)
 		loosen(loose)
 		var r Renderer
-		for round := range 12 {
+		for round := range 20 {
 			cam := camera.Camera{Eye: randomVec(random).Unit().Scale(1 + 2*random.Float64()), FOV: 60, Ortho: round%3 == 0}
 			if round == 0 {
 				cam = headOn // rays run along the faces of the boxes
 			}
-			got, want := &Target{Width: 3 + 4*round, Height: 10 + round}, &Target{Width: 3 + 4*round, Height: 10 + round}
+			if round >= 12 { // from afar, rounding a distance moves it by more than a level box is thick
+				cam = camera.Camera{Eye: geom.V(0, 0, 500+100*random.Float64()), Target: geom.V(0, 0, 70*random.Float64()), FOV: 0.2}
+			}
+			width, height := 3+4*(round%12), 10+round%12
+			got, want := &Target{Width: width, Height: height}, &Target{Width: width, Height: height}
 			r.Draw(nil, tight, cam, Options{Target: got})
 			r.Draw(nil, loose, cam, Options{Target: want})
 			for i, depth := range want.Depth {
 				// Clipping a triangle, which loose boxes call for, rounds its depths anew.
-				if got.Depth[i] != depth && !(math.Abs(float64(got.Depth[i]-depth)) < 1e-4) {
+				if got.Depth[i] != depth && !(math.Abs(float64(got.Depth[i]-depth)) < 1e-4*cam.Distance()) {
 					t.Fatalf("%s, round %d: pixel %d is at %v, want %v", name, round, i, got.Depth[i], depth)
 				}
 			}

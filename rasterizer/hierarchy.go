@@ -48,8 +48,10 @@ type group struct {
 	welded bool
 	// bundles has a bit for each cluster that is one (bundles.go).
 	bundles uint32
-	volume  volume
-	_       [24]byte // aligns the next group for vectors
+	// unitArea is how many samples its box holds when that of a cluster holds one, on average over the clusters and all views.
+	unitArea float32
+	volume   volume
+	_        [16]byte // aligns the next group for vectors
 }
 
 // cluster is a range of a group's vertices and of its primitives.
@@ -195,6 +197,7 @@ func (v *clusterRef) prefetch() {
 func (g *group) refit(positions []geom.Vec3f, origin geom.Vec3f, slabs bool) {
 	var volumes [kernel.MaxBoxes]volume
 	g.bundles = 0
+	surfaces := 0.0
 	for i := range g.clusters {
 		c, v := &g.clusters[i], &volumes[i]
 		vertices := g.vertices[c.firstVertex:][:c.vertexCount]
@@ -209,11 +212,19 @@ func (g *group) refit(positions []geom.Vec3f, origin geom.Vec3f, slabs bool) {
 		if invalid != 0 {
 			v.box = geom.EmptyBox()
 		}
+		surfaces += surfaceOf(v.box)
 		if slabs && g.isBundle(c, v.box.Size()) {
 			g.bundles |= 1 << i
 		}
 	}
 	g.volume = storeVolumes(&g.boxes, volumes[:len(g.clusters)])
+	g.unitArea = float32(float64(len(g.clusters)) * surfaceOf(g.volume.box) / surfaces)
+}
+
+// surfaceOf returns half of a box's surface. The mean area of its outline is in proportion to that.
+func surfaceOf(box geom.Box) float64 {
+	size := box.Size()
+	return size.X*size.Y + size.Y*size.Z + size.Z*size.X
 }
 
 // A cluster's shape is judged from a few of its triangles.

@@ -77,7 +77,7 @@ func (t *tile) forgetModels() {
 	t.walk.forget()
 	t.walk.groups, t.walk.clusters, t.walk.candidate, t.viewed = queue[subtree]{}, queue[clusterRef]{}, clusterRef{}, nil
 	t.oneSample.instance = nil
-	clear(t.oneSample.clusters[:])
+	clear(t.oneSample.reached[:])
 	wipe(t.clusters)
 	wipe(t.queues.queues)
 	if t.splats != nil {

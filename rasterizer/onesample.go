@@ -1,7 +1,7 @@
 package rasterizer
 
-// A cluster that can gain only one sample is not projected. Its triangles are culled by outcodes (kernel.CullByOutcodes), and only
-// the corners of the few that are left are. Such clusters wait until there is a batch, whose planes are found in one call.
+// A cluster that can gain only a sample or so is not projected. Such clusters wait in a batch of kernel.Candidates, once for each
+// sample. Those that their rays reach have their triangles culled by outcodes, and only the corners of the few that are left are projected.
 
 import (
 	"math/bits"
@@ -10,58 +10,134 @@ import (
 	"example.com/termrast/internal/kernel"
 )
 
-// oneSampleBatch holds clusters of one instance, each with its sample.
+// oneSampleBatch holds opaque clusters of one instance that need no clipping.
 type oneSampleBatch struct {
-	planes kernel.RayPlanes
+	candidates kernel.Candidates
+	list       kernel.CandidateList
 	// corners holds those of the pending triangles, while the batch is filled.
 	corners  kernel.TriangleCorners
-	clusters [kernel.MaxRayPlanes]oneSampleCluster
+	reached  [kernel.MaxCandidates]oneSampleCluster
 	instance *instance
-	count    int
+	// inverse is that of the instance's view. It is zero until it is needed.
+	inverse kernel.InverseView
+	count   int
+	// untested is whether the ray of any candidate is yet to be cast.
+	untested bool
 }
 
+// oneSampleCluster is a candidate that its ray reaches.
 type oneSampleCluster struct {
 	words    []uint32
 	vertices int
-	// ref is its index in tile.clusters.
-	ref int32
+	// candidate is its index in the batch, and ref that in tile.clusters.
+	candidate, ref int32
 }
 
-// queueOneSample adds a cluster of triangles that need no clipping to the batch.
-func (t *tile) queueOneSample(in *instance, g *group, index uint8, bounds screenBounds) {
-	b := &t.oneSample
-	if in != b.instance || b.count == len(b.clusters) {
+// enoughCandidates fill a batch. The rest of its room is for a group's more, and for those of several samples to be split.
+const enoughCandidates = 64
+
+// batchFor makes the batch one for an instance. Instances keep their order, which settles depth ties.
+func (t *tile) batchFor(in *instance) {
+	if b := &t.oneSample; in != b.instance {
 		t.fillOneSample()
-		b.instance = in
+		b.instance, b.inverse.Snap = in, 0
 	}
-	i, k, p, ref := uint(b.count)%kernel.MaxRayPlanes, index%kernel.MaxBoxes, &b.planes, len(t.clusters)
-	t.clusters = slices.Grow(t.clusters, 1)[:ref+1]
-	v, own := &t.clusters[ref], &b.clusters[i]
-	v.set(in, g, index, bounds, false)
-	own.words, own.vertices, own.ref = v.words(), int(v.vertexCount), int32(ref)
-	if i < clustersAhead { // the kernel prefetches the others
-		kernel.Prefetch(own.words)
+}
+
+// queueOneSample adds a cluster of a group to the batch.
+func (t *tile) queueOneSample(s *subtree, g *group, index uint8, bounds screenBounds) {
+	b := &t.oneSample
+	b.candidates.Set(b.count, &g.boxes, ^s.child*kernel.MaxBoxes+int32(index), bounds.Left, bounds.Top)
+	if b.count++; b.count >= enoughCandidates {
+		t.fillOneSample()
 	}
-	p.Column[i], p.Row[i] = bounds.Left, bounds.Top
-	p.Center[0][i], p.Center[1][i], p.Center[2][i] = g.boxes.Center[0][k], g.boxes.Center[1][k], g.boxes.Center[2][k]
-	p.Half[0][i], p.Half[1][i], p.Half[2][i] = g.boxes.Half[0][k], g.boxes.Half[1][k], g.boxes.Half[2][k]
-	b.count++
+}
+
+// queueCandidates adds all clusters of a group to the batch whose boxes hold a sample.
+func (t *tile) queueCandidates(s *subtree, g *group) {
+	b, r := &t.oneSample, (*kernel.Rect)(&s.bounds.rect)
+	b.count = kernel.ListCandidates(&b.candidates, &g.boxes, &s.instance.view, &t.window, r, t.frame.snap, ^s.child, b.count, len(g.clusters))
+	if b.untested = true; b.count >= enoughCandidates {
+		t.fillOneSample()
+	}
+}
+
+// cluster returns the group of a candidate, and its index there.
+func (b *oneSampleBatch) cluster(i uint32) (*group, uint8) {
+	number := uint32(b.candidates.Number[i])
+	return &b.instance.mesh.groups[number/kernel.MaxBoxes], uint8(number % kernel.MaxBoxes)
+}
+
+// splitCandidates turns each candidate of a few samples into one for each.
+func (b *oneSampleBatch) splitCandidates() {
+	const few = 9
+	c := &b.candidates
+	for _, i := range b.list[:kernel.ListSeveral(&b.list, c, b.count)] {
+		r := rect(c.Rect(int(i)))
+		if r.area() > few || b.count+r.area() > kernel.MaxCandidates {
+			continue
+		}
+		g, _ := b.cluster(i)
+		c.KeepFirstSample(int(i))
+		for x, y := r.Right-1, r.Bottom-1; x > r.Left || y > r.Top; b.count++ {
+			c.Set(b.count, &g.boxes, c.Number[i], x, y)
+			if x--; x < r.Left {
+				x, y = r.Right-1, y-1
+			}
+		}
+	}
+}
+
+// reachedClusters empties the batch, and returns the candidates of one sample that may show. It queues those of more.
+func (t *tile) reachedClusters() []oneSampleCluster {
+	b, c, in := &t.oneSample, &t.oneSample.candidates, t.oneSample.instance
+	if b.untested {
+		if b.inverse.Snap == 0 {
+			b.inverse = inverseOf(&in.view, t.frame.snap)
+		}
+		b.splitCandidates()
+		kernel.TestCandidates(c, &t.target.Opaque, &in.view, &b.inverse, &t.window, b.count)
+	}
+	kernel.FindRayPlanes(c, &in.view, &t.window, t.frame.snap, b.count)
+	reached := b.reached[:0]
+	for _, i := range b.list[:kernel.ListShown(&b.list, c, b.count)] {
+		g, index := b.cluster(i)
+		bounds := screenBounds{rect(c.Rect(int(i))), c.Depth[i]}
+		if bounds.area() > 1 {
+			if !t.skips(bounds) {
+				t.queueCluster(in, g, index, bounds, false)
+			}
+			continue
+		}
+		ref := len(t.clusters)
+		t.clusters, reached = slices.Grow(t.clusters, 1)[:ref+1], reached[:len(reached)+1]
+		v, own := &t.clusters[ref], &reached[len(reached)-1]
+		v.set(in, g, index, bounds, false)
+		own.words, own.vertices, own.candidate, own.ref = v.words(), int(v.vertexCount), int32(i), int32(ref)
+		if len(reached) <= clustersAhead { // the kernel prefetches the others
+			kernel.Prefetch(own.words)
+		}
+	}
+	b.count, b.untested = 0, false
+	return reached
 }
 
 // fillOneSample rasterizes the batch. It leaves nothing pending, since how many triangles pass the outcodes depends on the CPU.
 func (t *tile) fillOneSample() {
 	b := &t.oneSample
-	clusters := b.clusters[:b.count]
-	if b.count = 0; len(clusters) == 0 || t.spend(64*len(clusters)) {
+	if b.count == 0 {
+		return
+	}
+	clusters := t.reachedClusters()
+	if len(clusters) == 0 || t.spend(64*len(clusters)) {
 		return
 	}
 	t.drawQueuedClusters() // instances keep their order, which settles depth ties
 	t.flush()
 	t.pending.facing = b.instance.facing
-	kernel.FindRayPlanes(&b.planes, &b.instance.view, &t.window, t.frame.snap, len(clusters))
 	cull := func(i int) (uint64, uint64) {
 		c, ahead := &clusters[i], &clusters[min(i+clustersAhead, len(clusters)-1)]
-		return kernel.CullByOutcodes(c.words, ahead.words, &b.planes, i, c.vertices)
+		return kernel.CullByOutcodes(c.words, ahead.words, &b.candidates, int(c.candidate), c.vertices)
 	}
 	// Each cluster is staged one turn late, so that it does not wait for the kernel.
 	low, high := cull(0)

@@ -92,7 +92,7 @@ func (t *tile) traverse(passes pass, wanted traversal, draw func(*tile, *cluster
 		return
 	}
 	w := &t.walk
-	w.wanted, w.draw, w.instance, t.viewed = wanted, draw, nil, nil
+	w.wanted, w.draw, w.instance, t.viewed, t.oneSample.instance = wanted, draw, nil, nil, nil
 	w.opaque, w.farthest, w.foundAt = &t.target.Opaque, 0, -1
 	for _, top := range t.subtrees {
 		if top.passes&passes == 0 {
@@ -130,6 +130,7 @@ func (t *tile) queueGroup(s *subtree) {
 	mesh := s.instance.mesh
 	// A mesh that is one cluster of triangles was culled as an instance, and its own box would add little.
 	if len(mesh.groups) == 1 && s.passes&trianglePasses != 0 && len(mesh.groups[0].clusters) == 1 && w.groups.len() == 0 {
+		t.batchFor(s.instance)
 		t.queueCluster(s.instance, &mesh.groups[0], 0, s.bounds, s.clip)
 		return
 	}
@@ -146,6 +147,11 @@ func (t *tile) openGroup(s *subtree) {
 	}
 	w, g := &t.walk, &s.instance.mesh.groups[^s.child]
 	batches := w.fills && s.instance.pass == opaquePass
+	t.batchFor(s.instance)
+	if batches && !s.clip && float32(s.bounds.area()) <= 2*g.unitArea {
+		t.queueCandidates(s, g)
+		return
+	}
 	for _, i := range w.cull(s, &g.boxes, len(g.clusters)) {
 		bounds, clip := w.boundsAt(i), w.bounds.Clip[i%kernel.MaxBoxes] != 0
 		if w.filter != nil {
@@ -157,7 +163,7 @@ func (t *tile) openGroup(s *subtree) {
 			continue
 		}
 		if batches && bounds.area() == 1 && !clip {
-			t.queueOneSample(s.instance, g, i, bounds)
+			t.queueOneSample(s, g, i, bounds)
 		} else {
 			t.queueCluster(s.instance, g, i, bounds, clip)
 		}
@@ -166,9 +172,6 @@ func (t *tile) openGroup(s *subtree) {
 
 func (t *tile) queueCluster(in *instance, g *group, index uint8, bounds screenBounds, clip bool) {
 	w := &t.walk
-	if b := &t.oneSample; b.count > 0 && b.instance != in {
-		t.fillOneSample()
-	}
 	v := w.clusters.push()
 	v.set(in, g, index, bounds, clip)
 	full := w.clusters.len() > clustersAhead

@@ -163,6 +163,77 @@ func boundAVX512(xs, ys, zs []float32, normal *Linear, n int) (Vec, Vec, float32
 //go:noescape
 func boundAVX2(xs, ys, zs []float32, normal *Linear, n int) (Vec, Vec, float32, float32, uint32)
 
+// ListSeveral lists those of the first n candidates that have several samples, and returns how many they are.
+func ListSeveral(list *CandidateList, c *Candidates, n int) int {
+	if Using >= AVX512 && n <= 208 {
+		return listSeveralAVX512(list, c, n)
+	}
+	if Using >= AVX2 && n <= 208 {
+		return listSeveralAVX2(list, c, n)
+	}
+	return listSeveral(list, c, n)
+}
+
+//go:noescape
+func listSeveralAVX512(list *CandidateList, c *Candidates, n int) int
+
+//go:noescape
+func listSeveralAVX2(list *CandidateList, c *Candidates, n int) int
+
+// ListShown lists those of the first n candidates that may show, and returns how many they are.
+func ListShown(list *CandidateList, c *Candidates, n int) int {
+	if Using >= AVX512 && n <= 208 {
+		return listShownAVX512(list, c, n)
+	}
+	if Using >= AVX2 && n <= 208 {
+		return listShownAVX2(list, c, n)
+	}
+	return listShown(list, c, n)
+}
+
+//go:noescape
+func listShownAVX512(list *CandidateList, c *Candidates, n int) int
+
+//go:noescape
+func listShownAVX2(list *CandidateList, c *Candidates, n int) int
+
+// ListCandidates appends to count candidates those of the first n boxes that hold a sample of a rectangle, and returns how many
+// there then are. The boxes have a number, and must need no clipping. snap is the most that a vertex moves in the picture.
+func ListCandidates(out *Candidates, boxes *Boxes, view *View, window *Window, r *Rect, snap float32, number int32, count, n int) int {
+	if Using >= AVX512 && n <= 32 && count >= 0 && n <= (208-count)&^15 {
+		return listCandidatesAVX512(out, boxes, view, window, r, snap, number, count, n)
+	}
+	if Using >= AVX2 && n <= 32 && count >= 0 && n <= (208-count)&^7 {
+		return listCandidatesAVX2(out, boxes, view, window, r, snap, number, count, n)
+	}
+	return listCandidates(out, boxes, view, window, r, snap, number, count, n)
+}
+
+//go:noescape
+func listCandidatesAVX512(out *Candidates, boxes *Boxes, view *View, window *Window, r *Rect, snap float32, number int32, count, n int) int
+
+//go:noescape
+func listCandidatesAVX2(out *Candidates, boxes *Boxes, view *View, window *Window, r *Rect, snap float32, number int32, count, n int) int
+
+// TestCandidates sets the depths of the first n candidates. One of a single sample cannot show unless that sample's ray reaches it.
+func TestCandidates(c *Candidates, layer *Layer, view *View, inverse *InverseView, window *Window, n int) {
+	if Using >= AVX512 && n <= 208 {
+		testCandidatesAVX512(c, layer, view, inverse, window, n)
+		return
+	}
+	if Using >= AVX2 && n <= 208 {
+		testCandidatesAVX2(c, layer, view, inverse, window, n)
+		return
+	}
+	testCandidates(c, layer, view, inverse, window, n)
+}
+
+//go:noescape
+func testCandidatesAVX512(c *Candidates, layer *Layer, view *View, inverse *InverseView, window *Window, n int)
+
+//go:noescape
+func testCandidatesAVX2(c *Candidates, layer *Layer, view *View, inverse *InverseView, window *Window, n int)
+
 // ListFragments packs the colours of the first n samples as fragments. It lists those
 // that change anything, each beside the index of its sample, and returns how many they are.
 func ListFragments(fragments, samples *Words, b *Blocks, c *Colors, n int) int {
@@ -955,43 +1026,43 @@ func listStraysAVX512(corners *[MaxGathered + Widest]uint32, packed []uint32, no
 //go:noescape
 func listStraysAVX2(corners *[MaxGathered + Widest]uint32, packed []uint32, normals *Columns, corner uint32, least float32, n int) int
 
-// FindRayPlanes sets the first n planes. snap is the most that a vertex moves in the picture, in subpixels.
-func FindRayPlanes(r *RayPlanes, view *View, window *Window, snap float32, n int) {
-	if Using >= AVX512 && n <= 32 {
-		findRayPlanesAVX512(r, view, window, snap, n)
+// FindRayPlanes sets the planes of the first n candidates. snap is the most that a vertex moves in the picture, in subpixels.
+func FindRayPlanes(c *Candidates, view *View, window *Window, snap float32, n int) {
+	if Using >= AVX512 && n <= 208 {
+		findRayPlanesAVX512(c, view, window, snap, n)
 		return
 	}
-	if Using >= AVX2 && n <= 32 {
-		findRayPlanesAVX2(r, view, window, snap, n)
+	if Using >= AVX2 && n <= 208 {
+		findRayPlanesAVX2(c, view, window, snap, n)
 		return
 	}
-	findRayPlanes(r, view, window, snap, n)
+	findRayPlanes(c, view, window, snap, n)
 }
 
 //go:noescape
-func findRayPlanesAVX512(r *RayPlanes, view *View, window *Window, snap float32, n int)
+func findRayPlanesAVX512(c *Candidates, view *View, window *Window, snap float32, n int)
 
 //go:noescape
-func findRayPlanesAVX2(r *RayPlanes, view *View, window *Window, snap float32, n int)
+func findRayPlanesAVX2(c *Candidates, view *View, window *Window, snap float32, n int)
 
 // CullByOutcodes returns a bit for each triangle of a cluster, which is set only if that misses the cluster's sample. Which of those
 // that miss it get one may differ between CPUs, and the bits past the last are unspecified. The words are count vertices that need no
 // clipping, laid out as for project, and then the triangles' index words. SpareWords must follow them. The kernel also prefetches next.
-func CullByOutcodes(words, next []uint32, r *RayPlanes, cluster, count int) (low, high uint64) {
+func CullByOutcodes(words, next []uint32, c *Candidates, cluster, count int) (low, high uint64) {
 	if Using >= AVX512 {
-		return cullByOutcodesAVX512(words, next, r, cluster, count)
+		return cullByOutcodesAVX512(words, next, c, cluster, count)
 	}
 	if Using >= AVX2 {
-		return cullByOutcodesAVX2(words, next, r, cluster, count)
+		return cullByOutcodesAVX2(words, next, c, cluster, count)
 	}
-	return cullByOutcodes(words, next, r, cluster, count)
+	return cullByOutcodes(words, next, c, cluster, count)
 }
 
 //go:noescape
-func cullByOutcodesAVX512(words, next []uint32, r *RayPlanes, cluster, count int) (low, high uint64)
+func cullByOutcodesAVX512(words, next []uint32, c *Candidates, cluster, count int) (low, high uint64)
 
 //go:noescape
-func cullByOutcodesAVX2(words, next []uint32, r *RayPlanes, cluster, count int) (low, high uint64)
+func cullByOutcodesAVX2(words, next []uint32, c *Candidates, cluster, count int) (low, high uint64)
 
 // BarycentricPlanes finds the barycentric planes of the first n triangles.
 func BarycentricPlanes(c *Corners, view *View, window *Window, o *NormalTransform, n int) {

@@ -114,6 +114,52 @@ func Bound(xs, ys, zs []float32, normal *Linear, n int) (Vec, Vec, float32, floa
 //go:noescape
 func boundNEON(xs, ys, zs []float32, normal *Linear, n int) (Vec, Vec, float32, float32, uint32)
 
+// ListSeveral lists those of the first n candidates that have several samples, and returns how many they are.
+func ListSeveral(list *CandidateList, c *Candidates, n int) int {
+	if Using >= NEON && n <= 208 {
+		return listSeveralNEON(list, c, n)
+	}
+	return listSeveral(list, c, n)
+}
+
+//go:noescape
+func listSeveralNEON(list *CandidateList, c *Candidates, n int) int
+
+// ListShown lists those of the first n candidates that may show, and returns how many they are.
+func ListShown(list *CandidateList, c *Candidates, n int) int {
+	if Using >= NEON && n <= 208 {
+		return listShownNEON(list, c, n)
+	}
+	return listShown(list, c, n)
+}
+
+//go:noescape
+func listShownNEON(list *CandidateList, c *Candidates, n int) int
+
+// ListCandidates appends to count candidates those of the first n boxes that hold a sample of a rectangle, and returns how many
+// there then are. The boxes have a number, and must need no clipping. snap is the most that a vertex moves in the picture.
+func ListCandidates(out *Candidates, boxes *Boxes, view *View, window *Window, r *Rect, snap float32, number int32, count, n int) int {
+	if Using >= NEON && n <= 32 && count >= 0 && n <= (208-count)&^3 {
+		return listCandidatesNEON(out, boxes, view, window, r, snap, number, count, n)
+	}
+	return listCandidates(out, boxes, view, window, r, snap, number, count, n)
+}
+
+//go:noescape
+func listCandidatesNEON(out *Candidates, boxes *Boxes, view *View, window *Window, r *Rect, snap float32, number int32, count, n int) int
+
+// TestCandidates sets the depths of the first n candidates. One of a single sample cannot show unless that sample's ray reaches it.
+func TestCandidates(c *Candidates, layer *Layer, view *View, inverse *InverseView, window *Window, n int) {
+	if Using >= NEON && n <= 208 {
+		testCandidatesNEON(c, layer, view, inverse, window, n)
+		return
+	}
+	testCandidates(c, layer, view, inverse, window, n)
+}
+
+//go:noescape
+func testCandidatesNEON(c *Candidates, layer *Layer, view *View, inverse *InverseView, window *Window, n int)
+
 // ListFragments packs the colours of the first n samples as fragments. It lists those
 // that change anything, each beside the index of its sample, and returns how many they are.
 func ListFragments(fragments, samples *Words, b *Blocks, c *Colors, n int) int {
@@ -629,30 +675,30 @@ func ListStrays(corners *[MaxGathered + Widest]uint32, packed []uint32, normals 
 //go:noescape
 func listStraysNEON(corners *[MaxGathered + Widest]uint32, packed []uint32, normals *Columns, corner uint32, least float32, n int) int
 
-// FindRayPlanes sets the first n planes. snap is the most that a vertex moves in the picture, in subpixels.
-func FindRayPlanes(r *RayPlanes, view *View, window *Window, snap float32, n int) {
-	if Using >= NEON && n <= 32 {
-		findRayPlanesNEON(r, view, window, snap, n)
+// FindRayPlanes sets the planes of the first n candidates. snap is the most that a vertex moves in the picture, in subpixels.
+func FindRayPlanes(c *Candidates, view *View, window *Window, snap float32, n int) {
+	if Using >= NEON && n <= 208 {
+		findRayPlanesNEON(c, view, window, snap, n)
 		return
 	}
-	findRayPlanes(r, view, window, snap, n)
+	findRayPlanes(c, view, window, snap, n)
 }
 
 //go:noescape
-func findRayPlanesNEON(r *RayPlanes, view *View, window *Window, snap float32, n int)
+func findRayPlanesNEON(c *Candidates, view *View, window *Window, snap float32, n int)
 
 // CullByOutcodes returns a bit for each triangle of a cluster, which is set only if that misses the cluster's sample. Which of those
 // that miss it get one may differ between CPUs, and the bits past the last are unspecified. The words are count vertices that need no
 // clipping, laid out as for project, and then the triangles' index words. SpareWords must follow them. The kernel also prefetches next.
-func CullByOutcodes(words, next []uint32, r *RayPlanes, cluster, count int) (low, high uint64) {
+func CullByOutcodes(words, next []uint32, c *Candidates, cluster, count int) (low, high uint64) {
 	if Using >= NEON {
-		return cullByOutcodesNEON(words, next, r, cluster, count)
+		return cullByOutcodesNEON(words, next, c, cluster, count)
 	}
-	return cullByOutcodes(words, next, r, cluster, count)
+	return cullByOutcodes(words, next, c, cluster, count)
 }
 
 //go:noescape
-func cullByOutcodesNEON(words, next []uint32, r *RayPlanes, cluster, count int) (low, high uint64)
+func cullByOutcodesNEON(words, next []uint32, c *Candidates, cluster, count int) (low, high uint64)
 
 // BarycentricPlanes finds the barycentric planes of the first n triangles.
 func BarycentricPlanes(c *Corners, view *View, window *Window, o *NormalTransform, n int) {

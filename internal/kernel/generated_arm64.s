@@ -1523,19 +1523,768 @@ done1:
 	MOVW R0, ret4+120(FP)
 	RET
 
+TEXT ·listSeveralNEON(SB), 0, $0-32
+	MOVD $constants<>(SB), R26
+	FMOVQ 736(R26), F30
+	FMOVQ 0(R26), F29
+	FMOVQ 320(R26), F28
+	MOVD list+0(FP), R22
+	MOVD c+8(FP), R21
+	MOVD n+16(FP), R0
+	LSL $2, R0, R23
+	MOVD $0, R1
+	MOVD R1, R25
+	MOVD R1, R24
+	WORD $0x4e040c1f // dup v31.4s, w0
+	CMP R23, R25
+	BGE done1
+loop2:
+	ADD R25<<0, R21, R0
+	FMOVQ 7488(R0), F0
+	WORD $0x6ebe6c01 // umin v1.4s, v0.4s, v30.4s
+	WORD $0x6ea08c20 // cmeq v0.4s, v1.4s, v0.4s
+	ASR $2, R25, R0
+	WORD $0x4e040c01 // dup v1.4s, w0
+	WORD $0x4ebd8421 // add v1.4s, v1.4s, v29.4s
+	WORD $0x4ea137e2 // cmgt v2.4s, v31.4s, v1.4s
+	WORD $0x4e601c40 // bic v0.16b, v2.16b, v0.16b
+	WORD $0x4e3c1c02 // and v2.16b, v0.16b, v28.16b
+	WORD $0x4eb1b842 // addv s2, v2.4s
+	WORD $0x1e260040 // fmov w0, s2
+	ADD R26, R0, R0
+	FMOVQ 64(R0), F2
+	WORD $0x4e020021 // tbl v1.16b, {v1.16b}, v2.16b
+	ADD R24<<2, R22, R0
+	FMOVQ F1, 0(R0)
+	WORD $0x6f210400 // ushr v0.4s, v0.4s, #31
+	WORD $0x4eb1b800 // addv s0, v0.4s
+	WORD $0x1e260000 // fmov w0, s0
+	ADD R0, R24, R24
+	ADD $16, R25, R25
+	CMP R23, R25
+	BLT loop2
+done1:
+	MOVD R24, ret+24(FP)
+	RET
+
+TEXT ·listShownNEON(SB), 0, $0-32
+	MOVD $constants<>(SB), R26
+	FMOVQ 400(R26), F30
+	FMOVQ 0(R26), F29
+	FMOVQ 320(R26), F28
+	MOVD list+0(FP), R22
+	MOVD c+8(FP), R21
+	MOVD n+16(FP), R0
+	LSL $2, R0, R23
+	MOVD $0, R1
+	MOVD R1, R25
+	MOVD R1, R24
+	WORD $0x4e040c1f // dup v31.4s, w0
+	CMP R23, R25
+	BGE done1
+loop2:
+	ADD R25<<0, R21, R0
+	FMOVQ 9152(R0), F0
+	WORD $0x6ebee400 // fcmgt v0.4s, v0.4s, v30.4s
+	ASR $2, R25, R0
+	WORD $0x4e040c01 // dup v1.4s, w0
+	WORD $0x4ebd8421 // add v1.4s, v1.4s, v29.4s
+	WORD $0x4ea137e2 // cmgt v2.4s, v31.4s, v1.4s
+	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
+	WORD $0x4e3c1c02 // and v2.16b, v0.16b, v28.16b
+	WORD $0x4eb1b842 // addv s2, v2.4s
+	WORD $0x1e260040 // fmov w0, s2
+	ADD R26, R0, R0
+	FMOVQ 64(R0), F2
+	WORD $0x4e020021 // tbl v1.16b, {v1.16b}, v2.16b
+	ADD R24<<2, R22, R0
+	FMOVQ F1, 0(R0)
+	WORD $0x6f210400 // ushr v0.4s, v0.4s, #31
+	WORD $0x4eb1b800 // addv s0, v0.4s
+	WORD $0x1e260000 // fmov w0, s0
+	ADD R0, R24, R24
+	ADD $16, R25, R25
+	CMP R23, R25
+	BLT loop2
+done1:
+	MOVD R24, ret+24(FP)
+	RET
+
+TEXT ·listCandidatesNEON(SB), 0, $264-72
+	MOVD $constants<>(SB), R26
+	FMOVQ 400(R26), F24
+	FMOVQ 768(R26), F23
+	MOVD out+0(FP), R21
+	MOVD boxes+8(FP), R23
+	MOVD view+16(FP), R0
+	MOVD window+24(FP), R1
+	MOVD r+32(FP), R2
+	MOVW snap+40(FP), R3
+	WORD $0x4e040c60 // dup v0.4s, w3
+	MOVW number+44(FP), R3
+	WORD $0x4e040c61 // dup v1.4s, w3
+	MOVD count+48(FP), R24
+	MOVD n+56(FP), R3
+	WORD $0x4d40c822 // ld1r {v2.4s}, [x1]
+	WORD $0x4d40c843 // ld1r {v3.4s}, [x2]
+	ADD $8, R2, R4
+	WORD $0x4d40c884 // ld1r {v4.4s}, [x4]
+	WORD $0x4ea48465 // add v5.4s, v3.4s, v4.4s
+	FMOVQ 416(R26), F6
+	WORD $0x6ea684a5 // sub v5.4s, v5.4s, v6.4s
+	WORD $0x4f2754a5 // shl v5.4s, v5.4s, #7
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	WORD $0x4e22d4a5 // fadd v5.4s, v5.4s, v2.4s
+	ADD $64, R0, R4
+	WORD $0x4d40c896 // ld1r {v22.4s}, [x4]
+	WORD $0x6e36dca5 // fmul v5.4s, v5.4s, v22.4s
+	WORD $0x6ea68484 // sub v4.4s, v4.4s, v6.4s
+	WORD $0x6ea38487 // sub v7.4s, v4.4s, v3.4s
+	WORD $0x4f2754e7 // shl v7.4s, v7.4s, #7
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	WORD $0x6e36dce7 // fmul v7.4s, v7.4s, v22.4s
+	WORD $0x4d40c812 // ld1r {v18.4s}, [x0]
+	ADD $32, R0, R4
+	WORD $0x4d40c895 // ld1r {v21.4s}, [x4]
+	WORD $0x6e35dca8 // fmul v8.4s, v5.4s, v21.4s
+	WORD $0x4ea8d648 // fsub v8.4s, v18.4s, v8.4s
+	ADD $4, R0, R4
+	WORD $0x4d40c891 // ld1r {v17.4s}, [x4]
+	ADD $36, R0, R4
+	WORD $0x4d40c894 // ld1r {v20.4s}, [x4]
+	WORD $0x6e34dca9 // fmul v9.4s, v5.4s, v20.4s
+	WORD $0x4ea9d629 // fsub v9.4s, v17.4s, v9.4s
+	ADD $8, R0, R4
+	WORD $0x4d40c88a // ld1r {v10.4s}, [x4]
+	FMOVQ F10, 16(RSP)
+	ADD $40, R0, R4
+	WORD $0x4d40c893 // ld1r {v19.4s}, [x4]
+	WORD $0x6e33dca5 // fmul v5.4s, v5.4s, v19.4s
+	WORD $0x4ea5d545 // fsub v5.4s, v10.4s, v5.4s
+	WORD $0x4ea0f908 // fabs v8.4s, v8.4s
+	WORD $0x4ea0faaa // fabs v10.4s, v21.4s
+	WORD $0x6e2adceb // fmul v11.4s, v7.4s, v10.4s
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	FMOVQ F8, 32(RSP)
+	WORD $0x4ea0f928 // fabs v8.4s, v9.4s
+	WORD $0x4ea0fa89 // fabs v9.4s, v20.4s
+	WORD $0x6e29dceb // fmul v11.4s, v7.4s, v9.4s
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	FMOVQ F8, 48(RSP)
+	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
+	WORD $0x4ea0fa68 // fabs v8.4s, v19.4s
+	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	FMOVQ F5, 64(RSP)
+	WORD $0x4e21d87f // scvtf v31.4s, v3.4s
+	WORD $0x4e21d89e // scvtf v30.4s, v4.4s
+	FMOVQ 752(R26), F3
+	WORD $0x6e23dc5d // fmul v29.4s, v2.4s, v3.4s
+	ADD $4, R1, R1
+	WORD $0x4d40c822 // ld1r {v2.4s}, [x1]
+	ADD $4, R2, R1
+	WORD $0x4d40c824 // ld1r {v4.4s}, [x1]
+	ADD $12, R2, R1
+	WORD $0x4d40c825 // ld1r {v5.4s}, [x1]
+	WORD $0x4ea58487 // add v7.4s, v4.4s, v5.4s
+	WORD $0x6ea684e7 // sub v7.4s, v7.4s, v6.4s
+	WORD $0x4f2754e7 // shl v7.4s, v7.4s, #7
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	WORD $0x4e22d4e7 // fadd v7.4s, v7.4s, v2.4s
+	WORD $0x6e36dce7 // fmul v7.4s, v7.4s, v22.4s
+	WORD $0x6ea684a5 // sub v5.4s, v5.4s, v6.4s
+	WORD $0x6ea484a6 // sub v6.4s, v5.4s, v4.4s
+	WORD $0x4f2754c6 // shl v6.4s, v6.4s, #7
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x6e36dcc6 // fmul v6.4s, v6.4s, v22.4s
+	ADD $16, R0, R1
+	WORD $0x4d40c82b // ld1r {v11.4s}, [x1]
+	FMOVQ F11, 80(RSP)
+	WORD $0x6e35dcec // fmul v12.4s, v7.4s, v21.4s
+	WORD $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
+	ADD $20, R0, R1
+	WORD $0x4d40c82c // ld1r {v12.4s}, [x1]
+	FMOVQ F12, 96(RSP)
+	WORD $0x6e34dced // fmul v13.4s, v7.4s, v20.4s
+	WORD $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
+	ADD $24, R0, R1
+	WORD $0x4d40c82d // ld1r {v13.4s}, [x1]
+	FMOVQ F13, 112(RSP)
+	WORD $0x6e33dce7 // fmul v7.4s, v7.4s, v19.4s
+	WORD $0x4ea7d5a7 // fsub v7.4s, v13.4s, v7.4s
+	WORD $0x4ea0f96b // fabs v11.4s, v11.4s
+	WORD $0x6e2adccd // fmul v13.4s, v6.4s, v10.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	FMOVQ F11, 128(RSP)
+	WORD $0x4ea0f98b // fabs v11.4s, v12.4s
+	WORD $0x6e29dccc // fmul v12.4s, v6.4s, v9.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	FMOVQ F11, 144(RSP)
+	WORD $0x4ea0f8e7 // fabs v7.4s, v7.4s
+	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
+	WORD $0x4e26d4e6 // fadd v6.4s, v7.4s, v6.4s
+	FMOVQ F6, 160(RSP)
+	WORD $0x4e21d89c // scvtf v28.4s, v4.4s
+	WORD $0x4e21d8bb // scvtf v27.4s, v5.4s
+	WORD $0x6e23dc5a // fmul v26.4s, v2.4s, v3.4s
+	ADD $1152, R23, R1
+	WORD $0x4d40c822 // ld1r {v2.4s}, [x1]
+	ADD $1156, R23, R1
+	WORD $0x4d40c823 // ld1r {v3.4s}, [x1]
+	ADD $1160, R23, R1
+	WORD $0x4d40c824 // ld1r {v4.4s}, [x1]
+	ADD $1164, R23, R1
+	WORD $0x4d40c825 // ld1r {v5.4s}, [x1]
+	ADD $1168, R23, R1
+	WORD $0x4d40c826 // ld1r {v6.4s}, [x1]
+	ADD $1172, R23, R1
+	WORD $0x4d40c827 // ld1r {v7.4s}, [x1]
+	WORD $0x6e22dea2 // fmul v2.4s, v21.4s, v2.4s
+	WORD $0x6e23de83 // fmul v3.4s, v20.4s, v3.4s
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	WORD $0x6e24de63 // fmul v3.4s, v19.4s, v4.4s
+	ADD $44, R0, R1
+	WORD $0x4d40c824 // ld1r {v4.4s}, [x1]
+	FMOVQ F4, 176(RSP)
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	WORD $0x6e25dd43 // fmul v3.4s, v10.4s, v5.4s
+	WORD $0x6e26dd24 // fmul v4.4s, v9.4s, v6.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	WORD $0x6e27dd04 // fmul v4.4s, v8.4s, v7.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	WORD $0x6e22dec2 // fmul v2.4s, v22.4s, v2.4s
+	ADD $68, R0, R1
+	WORD $0x4d40c823 // ld1r {v3.4s}, [x1]
+	FMOVQ F3, 192(RSP)
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	WORD $0x6e22dc19 // fmul v25.4s, v0.4s, v2.4s
+	LSL $2, R3, R22
+	MOVD $0, R25
+	ADD $12, R0, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	FMOVQ F0, 208(RSP)
+	ADD $28, R0, R0
+	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
+	FMOVQ F0, 224(RSP)
+	WORD $0x4e040c60 // dup v0.4s, w3
+	FMOVQ F0, 240(RSP)
+	WORD $0x4f255420 // shl v0.4s, v1.4s, #5
+	FMOVQ F0, 256(RSP)
+	CMP R22, R25
+	BGE done1
+loop2:
+	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
+	ADD R25<<0, R23, R0
+	FMOVQ 128(R0), F1
+	FMOVQ 256(R0), F2
+	FMOVQ 384(R0), F3
+	FMOVQ 512(R0), F4
+	FMOVQ 640(R0), F5
+	FMOVQ 768(R0), F6
+	FMOVQ 896(R0), F7
+	FMOVQ 1024(R0), F8
+	WORD $0x6e20dea9 // fmul v9.4s, v21.4s, v0.4s
+	WORD $0x6e21de8a // fmul v10.4s, v20.4s, v1.4s
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	WORD $0x6e22de6a // fmul v10.4s, v19.4s, v2.4s
+	FMOVQ 176(RSP), F11
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	WORD $0x6e29dec9 // fmul v9.4s, v22.4s, v9.4s
+	FMOVQ 192(RSP), F10
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	FMOVQ 752(R26), F10
+	WORD $0x6e29fd49 // fdiv v9.4s, v10.4s, v9.4s
+	WORD $0x6e20de4a // fmul v10.4s, v18.4s, v0.4s
+	WORD $0x6e21de2b // fmul v11.4s, v17.4s, v1.4s
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	FMOVQ 16(RSP), F11
+	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
+	FMOVQ 208(RSP), F12
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	FMOVQ 32(RSP), F11
+	WORD $0x6e2bdc6b // fmul v11.4s, v3.4s, v11.4s
+	FMOVQ 48(RSP), F12
+	WORD $0x6e2cdc8c // fmul v12.4s, v4.4s, v12.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	FMOVQ 64(RSP), F12
+	WORD $0x6e2cdcac // fmul v12.4s, v5.4s, v12.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD $0x4e39d56b // fadd v11.4s, v11.4s, v25.4s
+	WORD $0x4eaad56c // fsub v12.4s, v11.4s, v10.4s
+	WORD $0x6e29dd8c // fmul v12.4s, v12.4s, v9.4s
+	WORD $0x4e3dd58c // fadd v12.4s, v12.4s, v29.4s
+	WORD $0x4e21998c // frintm v12.4s, v12.4s
+	WORD $0x6ea0f98c // fneg v12.4s, v12.4s
+	WORD $0x6eace7ed // fcmgt v13.4s, v31.4s, v12.4s
+	WORD $0x6e6c1fed // bsl v13.16b, v31.16b, v12.16b
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	WORD $0x6e29dd4a // fmul v10.4s, v10.4s, v9.4s
+	WORD $0x4ebdd54a // fsub v10.4s, v10.4s, v29.4s
+	WORD $0x4e21994a // frintm v10.4s, v10.4s
+	WORD $0x6ebee54b // fcmgt v11.4s, v10.4s, v30.4s
+	WORD $0x6e6a1fcb // bsl v11.16b, v30.16b, v10.16b
+	WORD $0x4eadd56a // fsub v10.4s, v11.4s, v13.4s
+	FMOVQ 80(RSP), F11
+	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
+	FMOVQ 96(RSP), F12
+	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	FMOVQ 112(RSP), F12
+	WORD $0x6e22dd8c // fmul v12.4s, v12.4s, v2.4s
+	FMOVQ 224(RSP), F14
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	FMOVQ 128(RSP), F12
+	WORD $0x6e2cdc6c // fmul v12.4s, v3.4s, v12.4s
+	FMOVQ 144(RSP), F14
+	WORD $0x6e2edc8e // fmul v14.4s, v4.4s, v14.4s
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	FMOVQ 160(RSP), F14
+	WORD $0x6e2edcae // fmul v14.4s, v5.4s, v14.4s
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	WORD $0x4e39d58c // fadd v12.4s, v12.4s, v25.4s
+	WORD $0x4eabd58e // fsub v14.4s, v12.4s, v11.4s
+	WORD $0x6e29ddce // fmul v14.4s, v14.4s, v9.4s
+	WORD $0x4e3ad5ce // fadd v14.4s, v14.4s, v26.4s
+	WORD $0x4e2199ce // frintm v14.4s, v14.4s
+	WORD $0x6ea0f9ce // fneg v14.4s, v14.4s
+	WORD $0x6eaee78f // fcmgt v15.4s, v28.4s, v14.4s
+	WORD $0x6e6e1f8f // bsl v15.16b, v28.16b, v14.16b
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD $0x6e29dd69 // fmul v9.4s, v11.4s, v9.4s
+	WORD $0x4ebad529 // fsub v9.4s, v9.4s, v26.4s
+	WORD $0x4e219929 // frintm v9.4s, v9.4s
+	WORD $0x6ebbe52b // fcmgt v11.4s, v9.4s, v27.4s
+	WORD $0x6e691f6b // bsl v11.16b, v27.16b, v9.16b
+	WORD $0x4eafd569 // fsub v9.4s, v11.4s, v15.4s
+	WORD $0x6e38e54b // fcmge v11.4s, v10.4s, v24.4s
+	WORD $0x6e38e52c // fcmge v12.4s, v9.4s, v24.4s
+	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
+	ASR $2, R25, R0
+	WORD $0x4e040c0c // dup v12.4s, w0
+	FMOVQ 0(R26), F14
+	WORD $0x4eae858c // add v12.4s, v12.4s, v14.4s
+	FMOVQ 240(RSP), F14
+	WORD $0x4eac35ce // cmgt v14.4s, v14.4s, v12.4s
+	WORD $0x4e2e1d6b // and v11.16b, v11.16b, v14.16b
+	FMOVQ 320(R26), F14
+	WORD $0x4e2e1d6e // and v14.16b, v11.16b, v14.16b
+	WORD $0x4eb1b9ce // addv s14, v14.4s
+	WORD $0x1e2601c0 // fmov w0, s14
+	ADD R26, R0, R0
+	FMOVQ 64(R0), F14
+	WORD $0x4e0e0000 // tbl v0.16b, {v0.16b}, v14.16b
+	ADD R24<<2, R21, R0
+	FMOVQ F0, 0(R0)
+	WORD $0x4e0e0020 // tbl v0.16b, {v1.16b}, v14.16b
+	FMOVQ F0, 832(R0)
+	WORD $0x4e0e0040 // tbl v0.16b, {v2.16b}, v14.16b
+	FMOVQ F0, 1664(R0)
+	WORD $0x4e0e0060 // tbl v0.16b, {v3.16b}, v14.16b
+	FMOVQ F0, 2496(R0)
+	WORD $0x4e0e0080 // tbl v0.16b, {v4.16b}, v14.16b
+	FMOVQ F0, 3328(R0)
+	WORD $0x4e0e00a0 // tbl v0.16b, {v5.16b}, v14.16b
+	FMOVQ F0, 4160(R0)
+	WORD $0x4e0e00c0 // tbl v0.16b, {v6.16b}, v14.16b
+	FMOVQ F0, 4992(R0)
+	WORD $0x4e0e00e0 // tbl v0.16b, {v7.16b}, v14.16b
+	FMOVQ F0, 5824(R0)
+	WORD $0x4e0e0100 // tbl v0.16b, {v8.16b}, v14.16b
+	FMOVQ F0, 6656(R0)
+	WORD $0x6e37dde0 // fmul v0.4s, v15.4s, v23.4s
+	WORD $0x4e20d5a0 // fadd v0.4s, v13.4s, v0.4s
+	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
+	WORD $0x6e37dd21 // fmul v1.4s, v9.4s, v23.4s
+	WORD $0x4e21d541 // fadd v1.4s, v10.4s, v1.4s
+	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
+	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x4e0e0000 // tbl v0.16b, {v0.16b}, v14.16b
+	FMOVQ F0, 7488(R0)
+	FMOVQ 256(RSP), F0
+	WORD $0x4eac8400 // add v0.4s, v0.4s, v12.4s
+	WORD $0x4e0e0000 // tbl v0.16b, {v0.16b}, v14.16b
+	FMOVQ F0, 8320(R0)
+	WORD $0x6f210560 // ushr v0.4s, v11.4s, #31
+	WORD $0x4eb1b800 // addv s0, v0.4s
+	WORD $0x1e260000 // fmov w0, s0
+	ADD R0, R24, R24
+	ADD $16, R25, R25
+	CMP R22, R25
+	BLT loop2
+done1:
+	MOVD R24, ret+64(FP)
+	RET
+
+TEXT ·testCandidatesNEON(SB), 0, $568-48
+	MOVD $constants<>(SB), R26
+	MOVD c+0(FP), R23
+	MOVD layer+8(FP), R24
+	MOVD view+16(FP), R0
+	MOVD inverse+24(FP), R1
+	MOVD window+32(FP), R2
+	MOVD n+40(FP), R3
+	LSL $2, R3, R22
+	MOVD $0, R25
+	ADD $32, R0, R3
+	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
+	FMOVQ F0, 16(RSP)
+	ADD $36, R0, R3
+	WORD $0x4d40c861 // ld1r {v1.4s}, [x3]
+	FMOVQ F1, 32(RSP)
+	ADD $40, R0, R3
+	WORD $0x4d40c862 // ld1r {v2.4s}, [x3]
+	FMOVQ F2, 48(RSP)
+	ADD $44, R0, R3
+	WORD $0x4d40c863 // ld1r {v3.4s}, [x3]
+	FMOVQ F3, 64(RSP)
+	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
+	FMOVQ F0, 80(RSP)
+	WORD $0x4ea0f820 // fabs v0.4s, v1.4s
+	FMOVQ F0, 96(RSP)
+	WORD $0x4ea0f840 // fabs v0.4s, v2.4s
+	FMOVQ F0, 112(RSP)
+	ADD $72, R0, R3
+	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
+	FMOVQ F0, 128(RSP)
+	ADD $76, R0, R3
+	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
+	FMOVQ F0, 144(RSP)
+	ADD $64, R0, R3
+	WORD $0x4d40c87f // ld1r {v31.4s}, [x3]
+	ADD $68, R0, R3
+	WORD $0x4d40c87e // ld1r {v30.4s}, [x3]
+	ADD $36, R1, R3
+	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
+	FMOVQ F0, 160(RSP)
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	FMOVQ F0, 176(RSP)
+	ADD $12, R1, R3
+	WORD $0x4d40c861 // ld1r {v1.4s}, [x3]
+	FMOVQ F1, 192(RSP)
+	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
+	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 208(RSP)
+	ADD $4, R1, R3
+	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
+	FMOVQ F0, 224(RSP)
+	ADD $16, R1, R3
+	WORD $0x4d40c861 // ld1r {v1.4s}, [x3]
+	FMOVQ F1, 240(RSP)
+	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
+	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 256(RSP)
+	ADD $8, R1, R3
+	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
+	FMOVQ F0, 272(RSP)
+	ADD $20, R1, R3
+	WORD $0x4d40c861 // ld1r {v1.4s}, [x3]
+	FMOVQ F1, 288(RSP)
+	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
+	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 304(RSP)
+	ADD $8, R2, R3
+	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
+	FMOVQ F0, 320(RSP)
+	WORD $0x4d40c840 // ld1r {v0.4s}, [x2]
+	FMOVQ F0, 336(RSP)
+	ADD $4, R2, R2
+	WORD $0x4d40c840 // ld1r {v0.4s}, [x2]
+	FMOVQ F0, 352(RSP)
+	ADD $12, R0, R2
+	WORD $0x4d40c840 // ld1r {v0.4s}, [x2]
+	FMOVQ F0, 368(RSP)
+	ADD $28, R0, R0
+	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
+	FMOVQ F0, 384(RSP)
+	ADD $24, R1, R0
+	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
+	FMOVQ F0, 400(RSP)
+	ADD $28, R1, R0
+	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
+	FMOVQ F1, 416(RSP)
+	ADD $32, R1, R0
+	WORD $0x4d40c802 // ld1r {v2.4s}, [x0]
+	FMOVQ F2, 432(RSP)
+	FMOVQ 592(R26), F3
+	WORD $0x6e20dc60 // fmul v0.4s, v3.4s, v0.4s
+	FMOVQ F0, 448(RSP)
+	WORD $0x6e21dc60 // fmul v0.4s, v3.4s, v1.4s
+	FMOVQ F0, 464(RSP)
+	WORD $0x6e22dc60 // fmul v0.4s, v3.4s, v2.4s
+	FMOVQ F0, 480(RSP)
+	CMP R22, R25
+	BGE done1
+loop2:
+	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
+	ADD R25<<0, R23, R0
+	FMOVQ 832(R0), F1
+	FMOVQ 1664(R0), F2
+	FMOVQ 2496(R0), F3
+	FMOVQ 3328(R0), F4
+	FMOVQ 4160(R0), F5
+	FMOVQ 4992(R0), F6
+	FMOVQ 5824(R0), F7
+	FMOVQ 6656(R0), F8
+	FMOVQ 7488(R0), F9
+	FMOVQ 464(R26), F10
+	WORD $0x4e2a1d2b // and v11.16b, v9.16b, v10.16b
+	WORD $0x6f38052c // ushr v12.4s, v9.4s, #8
+	WORD $0x4e2a1d8a // and v10.16b, v12.16b, v10.16b
+	FMOVQ 16(RSP), F12
+	WORD $0x6e20dd8c // fmul v12.4s, v12.4s, v0.4s
+	FMOVQ 32(RSP), F13
+	WORD $0x6e21ddad // fmul v13.4s, v13.4s, v1.4s
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	FMOVQ 48(RSP), F13
+	WORD $0x6e22ddad // fmul v13.4s, v13.4s, v2.4s
+	FMOVQ 64(RSP), F14
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	FMOVQ 80(RSP), F13
+	WORD $0x6e23ddad // fmul v13.4s, v13.4s, v3.4s
+	FMOVQ 96(RSP), F15
+	WORD $0x6e24ddef // fmul v15.4s, v15.4s, v4.4s
+	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
+	FMOVQ 112(RSP), F15
+	WORD $0x6e25ddef // fmul v15.4s, v15.4s, v5.4s
+	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
+	WORD $0x4eadd58f // fsub v15.4s, v12.4s, v13.4s
+	FMOVQ 144(RSP), F16
+	WORD $0x6e2fde11 // fmul v17.4s, v16.4s, v15.4s
+	FMOVQ 128(RSP), F18
+	WORD $0x4e31d651 // fadd v17.4s, v18.4s, v17.4s
+	WORD $0x6e2fdfef // fmul v15.4s, v31.4s, v15.4s
+	WORD $0x4e3ed5ef // fadd v15.4s, v15.4s, v30.4s
+	WORD $0x6e2ffe2f // fdiv v15.4s, v17.4s, v15.4s
+	FMOVQ 784(R26), F17
+	WORD $0x6e31ddef // fmul v15.4s, v15.4s, v17.4s
+	FMOVQ F15, 9152(R0)
+	WORD $0x6e3eddf1 // fmul v17.4s, v15.4s, v30.4s
+	WORD $0x4eb1d651 // fsub v17.4s, v18.4s, v17.4s
+	WORD $0x6e3fddef // fmul v15.4s, v15.4s, v31.4s
+	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
+	WORD $0x6e2ffe2f // fdiv v15.4s, v17.4s, v15.4s
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	WORD $0x6e2cdfec // fmul v12.4s, v31.4s, v12.4s
+	WORD $0x4e3ed58c // fadd v12.4s, v12.4s, v30.4s
+	FMOVQ 160(RSP), F13
+	WORD $0x6e2cddac // fmul v12.4s, v13.4s, v12.4s
+	FMOVQ 208(RSP), F13
+	WORD $0x6e2ddd8d // fmul v13.4s, v12.4s, v13.4s
+	FMOVQ 256(RSP), F17
+	WORD $0x6e31dd91 // fmul v17.4s, v12.4s, v17.4s
+	FMOVQ 304(RSP), F19
+	WORD $0x6e33dd93 // fmul v19.4s, v12.4s, v19.4s
+	FMOVQ 320(RSP), F20
+	WORD $0x4eb49d54 // mul v20.4s, v10.4s, v20.4s
+	WORD $0x4eab8694 // add v20.4s, v20.4s, v11.4s
+	FMOVQ 800(R26), F21
+	WORD $0x6eb56e94 // umin v20.4s, v20.4s, v21.4s
+	VMOV V20.S[0], R1
+	FMOVS (R24)(R1<<2), F21
+	VMOV V20.S[1], R1
+	ADD R1<<2, R24, R1
+	VLD1 (R1), V21.S[1]
+	VMOV V20.S[2], R1
+	ADD R1<<2, R24, R1
+	VLD1 (R1), V21.S[2]
+	VMOV V20.S[3], R1
+	ADD R1<<2, R24, R1
+	VLD1 (R1), V21.S[3]
+	WORD $0x4f28556b // shl v11.4s, v11.4s, #8
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	FMOVQ 336(RSP), F20
+	WORD $0x4e34d56b // fadd v11.4s, v11.4s, v20.4s
+	WORD $0x4f28554a // shl v10.4s, v10.4s, #8
+	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
+	FMOVQ 352(RSP), F20
+	WORD $0x4e34d54a // fadd v10.4s, v10.4s, v20.4s
+	WORD $0x6e2fdff4 // fmul v20.4s, v31.4s, v15.4s
+	WORD $0x4e3ed694 // fadd v20.4s, v20.4s, v30.4s
+	WORD $0x6e34dd76 // fmul v22.4s, v11.4s, v20.4s
+	FMOVQ 368(RSP), F23
+	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
+	WORD $0x6e34dd54 // fmul v20.4s, v10.4s, v20.4s
+	FMOVQ 384(RSP), F23
+	WORD $0x4eb7d694 // fsub v20.4s, v20.4s, v23.4s
+	WORD $0x4eaed5ee // fsub v14.4s, v15.4s, v14.4s
+	FMOVQ 176(RSP), F23
+	WORD $0x6e37ded8 // fmul v24.4s, v22.4s, v23.4s
+	FMOVQ 192(RSP), F25
+	WORD $0x6e39de9a // fmul v26.4s, v20.4s, v25.4s
+	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
+	FMOVQ 400(RSP), F26
+	WORD $0x6e3addda // fmul v26.4s, v14.4s, v26.4s
+	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
+	FMOVQ 224(RSP), F26
+	WORD $0x6e3adedb // fmul v27.4s, v22.4s, v26.4s
+	FMOVQ 240(RSP), F28
+	WORD $0x6e3cde9d // fmul v29.4s, v20.4s, v28.4s
+	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
+	FMOVQ 416(RSP), F29
+	WORD $0x6e3ddddd // fmul v29.4s, v14.4s, v29.4s
+	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
+	FMOVQ 272(RSP), F29
+	WORD $0x6e3dded6 // fmul v22.4s, v22.4s, v29.4s
+	FMOVQ F9, 496(RSP)
+	FMOVQ 288(RSP), F9
+	WORD $0x6e29de94 // fmul v20.4s, v20.4s, v9.4s
+	WORD $0x4e34d6d4 // fadd v20.4s, v22.4s, v20.4s
+	FMOVQ 432(RSP), F22
+	WORD $0x6e36ddce // fmul v14.4s, v14.4s, v22.4s
+	WORD $0x4e2ed68e // fadd v14.4s, v20.4s, v14.4s
+	WORD $0x6e3fdd6b // fmul v11.4s, v11.4s, v31.4s
+	WORD $0x6e3fdd4a // fmul v10.4s, v10.4s, v31.4s
+	WORD $0x6e37dd74 // fmul v20.4s, v11.4s, v23.4s
+	WORD $0x6e39dd56 // fmul v22.4s, v10.4s, v25.4s
+	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
+	FMOVQ 448(RSP), F22
+	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
+	WORD $0x6e3add76 // fmul v22.4s, v11.4s, v26.4s
+	FMOVQ F7, 512(RSP)
+	WORD $0x6e3cdd47 // fmul v7.4s, v10.4s, v28.4s
+	WORD $0x4e27d6c7 // fadd v7.4s, v22.4s, v7.4s
+	FMOVQ 464(RSP), F22
+	WORD $0x4e36d4e7 // fadd v7.4s, v7.4s, v22.4s
+	WORD $0x6e3ddd6b // fmul v11.4s, v11.4s, v29.4s
+	WORD $0x6e29dd4a // fmul v10.4s, v10.4s, v9.4s
+	WORD $0x4e2ad56a // fadd v10.4s, v11.4s, v10.4s
+	FMOVQ 480(RSP), F11
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	FMOVQ 816(R26), F11
+	WORD $0x6e34fd76 // fdiv v22.4s, v11.4s, v20.4s
+	FMOVQ F22, 528(RSP)
+	WORD $0x6e27fd76 // fdiv v22.4s, v11.4s, v7.4s
+	FMOVQ F22, 544(RSP)
+	WORD $0x6e2afd76 // fdiv v22.4s, v11.4s, v10.4s
+	FMOVQ F22, 560(RSP)
+	FMOVQ 832(R26), F22
+	WORD $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
+	WORD $0x6e3edeb6 // fmul v22.4s, v21.4s, v30.4s
+	WORD $0x4eb6d652 // fsub v18.4s, v18.4s, v22.4s
+	WORD $0x6e3fdeb5 // fmul v21.4s, v21.4s, v31.4s
+	WORD $0x4eb0d6b0 // fsub v16.4s, v21.4s, v16.4s
+	WORD $0x6e30fe50 // fdiv v16.4s, v18.4s, v16.4s
+	WORD $0x4eafd60f // fsub v15.4s, v16.4s, v15.4s
+	WORD $0x4f3854d0 // shl v16.4s, v6.4s, #24
+	WORD $0x4f280610 // sshr v16.4s, v16.4s, #24
+	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
+	WORD $0x4f3054d2 // shl v18.4s, v6.4s, #16
+	WORD $0x4f280652 // sshr v18.4s, v18.4s, #24
+	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
+	WORD $0x4f2854c6 // shl v6.4s, v6.4s, #8
+	WORD $0x4f2804c6 // sshr v6.4s, v6.4s, #24
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x6e37de15 // fmul v21.4s, v16.4s, v23.4s
+	WORD $0x6e3ade56 // fmul v22.4s, v18.4s, v26.4s
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+	WORD $0x6e3ddcd6 // fmul v22.4s, v6.4s, v29.4s
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+	WORD $0x6e39de16 // fmul v22.4s, v16.4s, v25.4s
+	WORD $0x6e3cde57 // fmul v23.4s, v18.4s, v28.4s
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	WORD $0x6e29dcc9 // fmul v9.4s, v6.4s, v9.4s
+	WORD $0x4e29d6c9 // fadd v9.4s, v22.4s, v9.4s
+	WORD $0x4ea0fab5 // fabs v21.4s, v21.4s
+	WORD $0x4ea0f929 // fabs v9.4s, v9.4s
+	WORD $0x4e29d6a9 // fadd v9.4s, v21.4s, v9.4s
+	WORD $0x6e29dd89 // fmul v9.4s, v12.4s, v9.4s
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
+	WORD $0x4e31d484 // fadd v4.4s, v4.4s, v17.4s
+	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
+	WORD $0x4ea0d700 // fsub v0.4s, v24.4s, v0.4s
+	WORD $0x4ea1d761 // fsub v1.4s, v27.4s, v1.4s
+	WORD $0x4ea2d5c2 // fsub v2.4s, v14.4s, v2.4s
+	WORD $0x6e34de09 // fmul v9.4s, v16.4s, v20.4s
+	WORD $0x6e27de47 // fmul v7.4s, v18.4s, v7.4s
+	WORD $0x4e27d527 // fadd v7.4s, v9.4s, v7.4s
+	WORD $0x6e2adcc9 // fmul v9.4s, v6.4s, v10.4s
+	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
+	WORD $0x6e27fd67 // fdiv v7.4s, v11.4s, v7.4s
+	WORD $0x6e20de09 // fmul v9.4s, v16.4s, v0.4s
+	WORD $0x6e21de4a // fmul v10.4s, v18.4s, v1.4s
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
+	WORD $0x4e26d526 // fadd v6.4s, v9.4s, v6.4s
+	FMOVQ 512(RSP), F9
+	WORD $0x4ea9d4c6 // fsub v6.4s, v6.4s, v9.4s
+	FMOVQ 528(RSP), F9
+	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
+	WORD $0x4ea0f929 // fabs v9.4s, v9.4s
+	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
+	WORD $0x4ea3d409 // fsub v9.4s, v0.4s, v3.4s
+	FMOVQ 400(R26), F10
+	WORD $0x4e2ac529 // fmaxnm v9.4s, v9.4s, v10.4s
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	WORD $0x6ea0e5e3 // fcmgt v3.4s, v15.4s, v0.4s
+	WORD $0x6e6f1c03 // bsl v3.16b, v0.16b, v15.16b
+	FMOVQ 544(RSP), F0
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
+	WORD $0x6e20dc80 // fmul v0.4s, v4.4s, v0.4s
+	WORD $0x4ea0d424 // fsub v4.4s, v1.4s, v0.4s
+	WORD $0x6ea9e48b // fcmgt v11.4s, v4.4s, v9.4s
+	WORD $0x6e691c8b // bsl v11.16b, v4.16b, v9.16b
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	WORD $0x6ea0e461 // fcmgt v1.4s, v3.4s, v0.4s
+	WORD $0x6e631c01 // bsl v1.16b, v0.16b, v3.16b
+	FMOVQ 560(RSP), F0
+	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
+	WORD $0x6e20dca0 // fmul v0.4s, v5.4s, v0.4s
+	WORD $0x4ea0d443 // fsub v3.4s, v2.4s, v0.4s
+	WORD $0x6eabe464 // fcmgt v4.4s, v3.4s, v11.4s
+	WORD $0x6e6b1c64 // bsl v4.16b, v3.16b, v11.16b
+	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
+	WORD $0x6ea0e422 // fcmgt v2.4s, v1.4s, v0.4s
+	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
+	WORD $0x6e27dcc0 // fmul v0.4s, v6.4s, v7.4s
+	WORD $0x4ea0f8e1 // fabs v1.4s, v7.4s
+	WORD $0x6e21dd01 // fmul v1.4s, v8.4s, v1.4s
+	WORD $0x4ea1d403 // fsub v3.4s, v0.4s, v1.4s
+	WORD $0x6ea4e465 // fcmgt v5.4s, v3.4s, v4.4s
+	WORD $0x6e641c65 // bsl v5.16b, v3.16b, v4.16b
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x6ea0e441 // fcmgt v1.4s, v2.4s, v0.4s
+	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
+	FMOVQ 496(RSP), F0
+	FMOVQ 736(R26), F2
+	WORD $0x6ea26c02 // umin v2.4s, v0.4s, v2.4s
+	WORD $0x6ea08c40 // cmeq v0.4s, v2.4s, v0.4s
+	WORD $0x6e25e421 // fcmge v1.4s, v1.4s, v5.4s
+	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
+	FMOVQ 9152(R0), F1
+	WORD $0x6e611d40 // bsl v0.16b, v10.16b, v1.16b
+	FMOVQ F0, 9152(R0)
+	ADD $16, R25, R25
+	CMP R22, R25
+	BLT loop2
+done1:
+	RET
+
 TEXT ·listFragmentsNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
-	FMOVQ 800(R26), F31
+	FMOVQ 912(R26), F31
 	FMOVQ 592(R26), F30
 	FMOVQ 400(R26), F29
-	FMOVQ 784(R26), F28
-	FMOVQ 816(R26), F27
-	FMOVQ 832(R26), F26
-	FMOVQ 848(R26), F25
-	FMOVQ 736(R26), F23
-	FMOVQ 752(R26), F22
-	FMOVQ 768(R26), F21
-	FMOVQ 864(R26), F20
+	FMOVQ 896(R26), F28
+	FMOVQ 928(R26), F27
+	FMOVQ 944(R26), F26
+	FMOVQ 960(R26), F25
+	FMOVQ 848(R26), F23
+	FMOVQ 864(R26), F22
+	FMOVQ 880(R26), F21
+	FMOVQ 976(R26), F20
 	FMOVQ 0(R26), F19
 	FMOVQ 320(R26), F18
 	MOVD fragments+0(FP), R21
@@ -1569,14 +2318,14 @@ loop2:
 	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
 	WORD $0x4e3dc400 // fmaxnm v0.4s, v0.4s, v29.4s
 	WORD $0x4ebec400 // fminnm v0.4s, v0.4s, v30.4s
-	FMOVQ 768(R26), F5
+	FMOVQ 880(R26), F5
 	WORD $0x4e36cc05 // fmla v5.4s, v0.4s, v22.4s
 	WORD $0x4ea1b8a0 // fcvtzs v0.4s, v5.4s
 	WORD $0x4f385400 // shl v0.4s, v0.4s, #24
 	WORD $0x4ebec442 // fminnm v2.4s, v2.4s, v30.4s
 	WORD $0x4ebec463 // fminnm v3.4s, v3.4s, v30.4s
 	WORD $0x4ebec484 // fminnm v4.4s, v4.4s, v30.4s
-	FMOVQ 800(R26), F5
+	FMOVQ 912(R26), F5
 	WORD $0x4e3ccc45 // fmla v5.4s, v2.4s, v28.4s
 	WORD $0x4e3fc4a2 // fmaxnm v2.4s, v5.4s, v31.4s
 	WORD $0x4ebbd445 // fsub v5.4s, v2.4s, v27.4s
@@ -1585,9 +2334,9 @@ loop2:
 	WORD $0x4ea6fc42 // frsqrts v2.4s, v2.4s, v6.4s
 	WORD $0x6e22dcc2 // fmul v2.4s, v6.4s, v2.4s
 	WORD $0x4ebad442 // fsub v2.4s, v2.4s, v26.4s
-	FMOVQ 848(R26), F6
+	FMOVQ 960(R26), F6
 	WORD $0x4e22cca6 // fmla v6.4s, v5.4s, v2.4s
-	FMOVQ 800(R26), F2
+	FMOVQ 912(R26), F2
 	WORD $0x4e3ccc62 // fmla v2.4s, v3.4s, v28.4s
 	WORD $0x4e3fc442 // fmaxnm v2.4s, v2.4s, v31.4s
 	WORD $0x4ebbd443 // fsub v3.4s, v2.4s, v27.4s
@@ -1596,11 +2345,11 @@ loop2:
 	WORD $0x4ea5fc42 // frsqrts v2.4s, v2.4s, v5.4s
 	WORD $0x6e22dca2 // fmul v2.4s, v5.4s, v2.4s
 	WORD $0x4ebad442 // fsub v2.4s, v2.4s, v26.4s
-	FMOVQ 848(R26), F5
+	FMOVQ 960(R26), F5
 	WORD $0x4e22cc65 // fmla v5.4s, v3.4s, v2.4s
 	WORD $0x4f2854a2 // shl v2.4s, v5.4s, #8
 	WORD $0x4ea284c2 // add v2.4s, v6.4s, v2.4s
-	FMOVQ 800(R26), F3
+	FMOVQ 912(R26), F3
 	WORD $0x4e3ccc83 // fmla v3.4s, v4.4s, v28.4s
 	WORD $0x4e3fc463 // fmaxnm v3.4s, v3.4s, v31.4s
 	WORD $0x4ebbd464 // fsub v4.4s, v3.4s, v27.4s
@@ -1609,7 +2358,7 @@ loop2:
 	WORD $0x4ea5fc63 // frsqrts v3.4s, v3.4s, v5.4s
 	WORD $0x6e23dca3 // fmul v3.4s, v5.4s, v3.4s
 	WORD $0x4ebad463 // fsub v3.4s, v3.4s, v26.4s
-	FMOVQ 848(R26), F5
+	FMOVQ 960(R26), F5
 	WORD $0x4e23cc85 // fmla v5.4s, v4.4s, v3.4s
 	WORD $0x4f3054a3 // shl v3.4s, v5.4s, #16
 	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
@@ -1647,25 +2396,25 @@ TEXT ·blendOverNEON(SB), 0, $24-24
 	FMOVQ 592(R26), F31
 	FMOVQ 400(R26), F30
 	FMOVQ 464(R26), F29
-	FMOVQ 800(R26), F28
-	FMOVQ 752(R26), F27
-	FMOVQ 768(R26), F26
-	FMOVQ 960(R26), F25
-	FMOVQ 944(R26), F24
-	FMOVQ 928(R26), F23
-	FMOVQ 912(R26), F22
-	FMOVQ 784(R26), F21
-	FMOVQ 816(R26), F20
-	FMOVQ 832(R26), F19
-	FMOVQ 848(R26), F18
-	FMOVQ 992(R26), F17
-	FMOVQ 1024(R26), F16
+	FMOVQ 912(R26), F28
+	FMOVQ 864(R26), F27
+	FMOVQ 880(R26), F26
+	FMOVQ 1072(R26), F25
+	FMOVQ 1056(R26), F24
+	FMOVQ 1040(R26), F23
+	FMOVQ 1024(R26), F22
+	FMOVQ 896(R26), F21
+	FMOVQ 928(R26), F20
+	FMOVQ 944(R26), F19
+	FMOVQ 960(R26), F18
+	FMOVQ 1088(R26), F17
+	FMOVQ 1120(R26), F16
 	MOVD b+0(FP), R24
 	MOVD c+8(FP), R23
 	MOVD n+16(FP), R0
 	LSL $2, R0, R22
 	MOVD $0, R25
-	FMOVQ 864(R26), F0
+	FMOVQ 976(R26), F0
 	WORD $0x6ea087c0 // sub v0.4s, v30.4s, v0.4s
 	FMOVQ F0, 16(RSP)
 	MOVD 2560(R24), R21
@@ -1681,9 +2430,9 @@ loop2:
 	WORD $0x6f280402 // ushr v2.4s, v0.4s, #24
 	WORD $0x4e3d1c42 // and v2.16b, v2.16b, v29.16b
 	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	FMOVQ 880(R26), F3
+	FMOVQ 992(R26), F3
 	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
-	FMOVQ 896(R26), F3
+	FMOVQ 1008(R26), F3
 	WORD $0x4e22cf63 // fmla v3.4s, v27.4s, v2.4s
 	WORD $0x6e23ffe3 // fdiv v3.4s, v31.4s, v3.4s
 	WORD $0x4e3d1c04 // and v4.16b, v0.16b, v29.16b
@@ -1691,16 +2440,16 @@ loop2:
 	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
 	WORD $0x4e3ec484 // fmaxnm v4.4s, v4.4s, v30.4s
 	WORD $0x4ebfc484 // fminnm v4.4s, v4.4s, v31.4s
-	FMOVQ 768(R26), F5
+	FMOVQ 880(R26), F5
 	WORD $0x4e3bcc85 // fmla v5.4s, v4.4s, v27.4s
 	WORD $0x4ea1b8a4 // fcvtzs v4.4s, v5.4s
 	WORD $0x4e3d1c84 // and v4.16b, v4.16b, v29.16b
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	FMOVQ 944(R26), F5
+	FMOVQ 1056(R26), F5
 	WORD $0x4ea4cf25 // fmls v5.4s, v25.4s, v4.4s
-	FMOVQ 928(R26), F6
+	FMOVQ 1040(R26), F6
 	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
-	FMOVQ 912(R26), F5
+	FMOVQ 1024(R26), F5
 	WORD $0x4e26cc85 // fmla v5.4s, v4.4s, v6.4s
 	WORD $0x6e25dc86 // fmul v6.4s, v4.4s, v5.4s
 	WORD $0x6f380407 // ushr v7.4s, v0.4s, #8
@@ -1709,16 +2458,16 @@ loop2:
 	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
 	WORD $0x4e3ec4e7 // fmaxnm v7.4s, v7.4s, v30.4s
 	WORD $0x4ebfc4e7 // fminnm v7.4s, v7.4s, v31.4s
-	FMOVQ 768(R26), F8
+	FMOVQ 880(R26), F8
 	WORD $0x4e3bcce8 // fmla v8.4s, v7.4s, v27.4s
 	WORD $0x4ea1b907 // fcvtzs v7.4s, v8.4s
 	WORD $0x4e3d1ce7 // and v7.16b, v7.16b, v29.16b
 	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	FMOVQ 944(R26), F8
+	FMOVQ 1056(R26), F8
 	WORD $0x4ea7cf28 // fmls v8.4s, v25.4s, v7.4s
-	FMOVQ 928(R26), F9
+	FMOVQ 1040(R26), F9
 	WORD $0x4e28cce9 // fmla v9.4s, v7.4s, v8.4s
-	FMOVQ 912(R26), F8
+	FMOVQ 1024(R26), F8
 	WORD $0x4e29cce8 // fmla v8.4s, v7.4s, v9.4s
 	WORD $0x6e28dce9 // fmul v9.4s, v7.4s, v8.4s
 	WORD $0x6f30040a // ushr v10.4s, v0.4s, #16
@@ -1727,16 +2476,16 @@ loop2:
 	WORD $0x6e23dd43 // fmul v3.4s, v10.4s, v3.4s
 	WORD $0x4e3ec463 // fmaxnm v3.4s, v3.4s, v30.4s
 	WORD $0x4ebfc463 // fminnm v3.4s, v3.4s, v31.4s
-	FMOVQ 768(R26), F10
+	FMOVQ 880(R26), F10
 	WORD $0x4e3bcc6a // fmla v10.4s, v3.4s, v27.4s
 	WORD $0x4ea1b943 // fcvtzs v3.4s, v10.4s
 	WORD $0x4e3d1c63 // and v3.16b, v3.16b, v29.16b
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	FMOVQ 944(R26), F10
+	FMOVQ 1056(R26), F10
 	WORD $0x4ea3cf2a // fmls v10.4s, v25.4s, v3.4s
-	FMOVQ 928(R26), F11
+	FMOVQ 1040(R26), F11
 	WORD $0x4e2acc6b // fmla v11.4s, v3.4s, v10.4s
-	FMOVQ 912(R26), F10
+	FMOVQ 1024(R26), F10
 	WORD $0x4e2bcc6a // fmla v10.4s, v3.4s, v11.4s
 	WORD $0x6e2adc6b // fmul v11.4s, v3.4s, v10.4s
 	WORD $0x4ea1d7ec // fsub v12.4s, v31.4s, v1.4s
@@ -1755,7 +2504,7 @@ loop2:
 	WORD $0x4ebfc4c2 // fminnm v2.4s, v6.4s, v31.4s
 	WORD $0x4ebfc523 // fminnm v3.4s, v9.4s, v31.4s
 	WORD $0x4ebfc564 // fminnm v4.4s, v11.4s, v31.4s
-	FMOVQ 800(R26), F5
+	FMOVQ 912(R26), F5
 	WORD $0x4e35cc45 // fmla v5.4s, v2.4s, v21.4s
 	WORD $0x4e3cc4a2 // fmaxnm v2.4s, v5.4s, v28.4s
 	WORD $0x4eb4d445 // fsub v5.4s, v2.4s, v20.4s
@@ -1764,9 +2513,9 @@ loop2:
 	WORD $0x4ea6fc42 // frsqrts v2.4s, v2.4s, v6.4s
 	WORD $0x6e22dcc2 // fmul v2.4s, v6.4s, v2.4s
 	WORD $0x4eb3d442 // fsub v2.4s, v2.4s, v19.4s
-	FMOVQ 848(R26), F6
+	FMOVQ 960(R26), F6
 	WORD $0x4e22cca6 // fmla v6.4s, v5.4s, v2.4s
-	FMOVQ 800(R26), F2
+	FMOVQ 912(R26), F2
 	WORD $0x4e35cc62 // fmla v2.4s, v3.4s, v21.4s
 	WORD $0x4e3cc442 // fmaxnm v2.4s, v2.4s, v28.4s
 	WORD $0x4eb4d443 // fsub v3.4s, v2.4s, v20.4s
@@ -1775,11 +2524,11 @@ loop2:
 	WORD $0x4ea5fc42 // frsqrts v2.4s, v2.4s, v5.4s
 	WORD $0x6e22dca2 // fmul v2.4s, v5.4s, v2.4s
 	WORD $0x4eb3d442 // fsub v2.4s, v2.4s, v19.4s
-	FMOVQ 848(R26), F5
+	FMOVQ 960(R26), F5
 	WORD $0x4e22cc65 // fmla v5.4s, v3.4s, v2.4s
 	WORD $0x4f2854a2 // shl v2.4s, v5.4s, #8
 	WORD $0x4ea284c2 // add v2.4s, v6.4s, v2.4s
-	FMOVQ 800(R26), F3
+	FMOVQ 912(R26), F3
 	WORD $0x4e35cc83 // fmla v3.4s, v4.4s, v21.4s
 	WORD $0x4e3cc463 // fmaxnm v3.4s, v3.4s, v28.4s
 	WORD $0x4eb4d464 // fsub v4.4s, v3.4s, v20.4s
@@ -1788,37 +2537,37 @@ loop2:
 	WORD $0x4ea5fc63 // frsqrts v3.4s, v3.4s, v5.4s
 	WORD $0x6e23dca3 // fmul v3.4s, v5.4s, v3.4s
 	WORD $0x4eb3d463 // fsub v3.4s, v3.4s, v19.4s
-	FMOVQ 848(R26), F5
+	FMOVQ 960(R26), F5
 	WORD $0x4e23cc85 // fmla v5.4s, v4.4s, v3.4s
 	WORD $0x4f3054a3 // shl v3.4s, v5.4s, #16
 	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
 	FMOVQ 16(RSP), F3
 	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
-	FMOVQ 976(R26), F3
-	FMOVQ 768(R26), F4
+	FMOVQ 768(R26), F3
+	FMOVQ 880(R26), F4
 	WORD $0x4e23cda4 // fmla v4.4s, v13.4s, v3.4s
 	WORD $0x4ea1b883 // fcvtzs v3.4s, v4.4s
 	WORD $0x4e311c44 // and v4.16b, v2.16b, v17.16b
 	WORD $0x4ea39c84 // mul v4.4s, v4.4s, v3.4s
-	FMOVQ 1008(R26), F5
+	FMOVQ 1104(R26), F5
 	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
 	WORD $0x6f380484 // ushr v4.4s, v4.4s, #8
 	WORD $0x4e311c84 // and v4.16b, v4.16b, v17.16b
 	WORD $0x4e301c42 // and v2.16b, v2.16b, v16.16b
 	WORD $0x4ea39c42 // mul v2.4s, v2.4s, v3.4s
-	FMOVQ 1040(R26), F3
+	FMOVQ 1136(R26), F3
 	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
 	WORD $0x6f380442 // ushr v2.4s, v2.4s, #8
 	WORD $0x4e301c42 // and v2.16b, v2.16b, v16.16b
 	WORD $0x4ea21c82 // orr v2.16b, v4.16b, v2.16b
 	WORD $0x4e3ec5a3 // fmaxnm v3.4s, v13.4s, v30.4s
 	WORD $0x4ebfc463 // fminnm v3.4s, v3.4s, v31.4s
-	FMOVQ 768(R26), F4
+	FMOVQ 880(R26), F4
 	WORD $0x4e3bcc64 // fmla v4.4s, v3.4s, v27.4s
 	WORD $0x4ea1b883 // fcvtzs v3.4s, v4.4s
 	WORD $0x4f385463 // shl v3.4s, v3.4s, #24
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	FMOVQ 736(R26), F3
+	FMOVQ 848(R26), F3
 	WORD $0x6ea1e461 // fcmgt v1.4s, v3.4s, v1.4s
 	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
 	WORD $0x3cf96aa0 // ldr q0, [x21, x25]
@@ -1835,7 +2584,7 @@ done1:
 
 TEXT ·textureFootprintNEON(SB), 0, $0-36
 	MOVD $constants<>(SB), R26
-	FMOVQ 1056(R26), F30
+	FMOVQ 1152(R26), F30
 	FMOVQ 400(R26), F29
 	FMOVQ 672(R26), F25
 	FMOVQ 0(R26), F24
@@ -1943,7 +2692,7 @@ done1:
 TEXT ·tangentsNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
 	FMOVQ 400(R26), F31
-	FMOVQ 1072(R26), F30
+	FMOVQ 1168(R26), F30
 	FMOVQ 592(R26), F29
 	MOVD out+0(FP), R24
 	MOVD uv+8(FP), R23
@@ -2227,8 +2976,8 @@ TEXT ·fillNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
 	FMOVQ 496(R26), F24
 	FMOVQ 592(R26), F15
-	FMOVQ 1088(R26), F11
-	FMOVQ 1104(R26), F10
+	FMOVQ 1184(R26), F11
+	FMOVQ 1200(R26), F10
 	FMOVQ 400(R26), F9
 	FMOVQ 0(R26), F8
 	MOVD t+0(FP), R6
@@ -2507,8 +3256,8 @@ TEXT ·fillLayersNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
 	FMOVQ 496(R26), F22
 	FMOVQ 592(R26), F12
-	FMOVQ 1088(R26), F8
-	FMOVQ 1104(R26), F7
+	FMOVQ 1184(R26), F8
+	FMOVQ 1200(R26), F7
 	MOVD t+0(FP), R23
 	MOVD p+8(FP), R16
 	MOVD n+16(FP), R6
@@ -3117,8 +3866,8 @@ TEXT ·fillWindingNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
 	FMOVQ 496(R26), F26
 	FMOVQ 592(R26), F17
-	FMOVQ 1088(R26), F13
-	FMOVQ 1104(R26), F12
+	FMOVQ 1184(R26), F13
+	FMOVQ 1200(R26), F12
 	FMOVQ 400(R26), F11
 	FMOVQ 0(R26), F9
 	MOVD t+0(FP), R7
@@ -3429,7 +4178,7 @@ TEXT ·farthestNEON(SB), 0, $0-20
 	MOVD n+8(FP), R0
 	LSL $2, R0, R23
 	MOVD $0, R25
-	FMOVQ 1120(R26), F31
+	FMOVQ 1216(R26), F31
 	ADD R23, R24, R22
 	LSL $1, R0, R1
 	LSL $2, R1, R1
@@ -3721,7 +4470,7 @@ loop2:
 	WORD $0x6ebfe58c // fcmgt v12.4s, v12.4s, v31.4s
 	WORD $0x4eac1e0c // orr v12.16b, v16.16b, v12.16b
 	WORD $0x4e6c1fcc // bic v12.16b, v30.16b, v12.16b
-	FMOVQ 1136(R26), F16
+	FMOVQ 1232(R26), F16
 	WORD $0x6ea81e0d // bit v13.16b, v16.16b, v8.16b
 	WORD $0x4e681def // bic v15.16b, v15.16b, v8.16b
 	WORD $0x6ea81d8e // bit v14.16b, v12.16b, v8.16b
@@ -3863,11 +4612,11 @@ loop2:
 	FMOVQ 640(RSP), F2
 	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
 	WORD $0x6e2bfc00 // fdiv v0.4s, v0.4s, v11.4s
-	FMOVQ 1152(R26), F2
+	FMOVQ 784(R26), F2
 	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
 	FMOVQ F0, 512(R0)
 	WORD $0x4e2dcc61 // fmla v1.4s, v3.4s, v13.4s
-	FMOVQ 1168(R26), F0
+	FMOVQ 1248(R26), F0
 	WORD $0x6ea1e400 // fcmgt v0.4s, v0.4s, v1.4s
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
 	WORD $0x4e31d5e1 // fadd v1.4s, v15.4s, v17.4s
@@ -3884,9 +4633,9 @@ done1:
 
 TEXT ·anyVisibleNEON(SB), 0, $0-41
 	MOVD $constants<>(SB), R26
-	FMOVQ 1184(R26), F28
+	FMOVQ 1264(R26), F28
 	FMOVQ 0(R26), F27
-	FMOVQ 1200(R26), F26
+	FMOVQ 1280(R26), F26
 	MOVD depth+0(FP), R17
 	MOVD width+16(FP), R16
 	MOVD height+24(FP), R0
@@ -4118,10 +4867,10 @@ vector1:
 TEXT ·groundOcclusionNEON(SB), 0, $0-72
 	MOVD $constants<>(SB), R26
 	FMOVQ 592(R26), F31
-	FMOVQ 1216(R26), F28
-	FMOVQ 1232(R26), F27
-	FMOVQ 1248(R26), F26
-	FMOVQ 1264(R26), F25
+	FMOVQ 1296(R26), F28
+	FMOVQ 1312(R26), F27
+	FMOVQ 1328(R26), F26
+	FMOVQ 1344(R26), F25
 	FMOVQ 400(R26), F24
 	MOVD out_base+0(FP), R23
 	MOVD heights_base+24(FP), R22
@@ -4182,8 +4931,8 @@ TEXT ·packQuadsNEON(SB), 0, $0-128
 	MOVD $constants<>(SB), R26
 	FMOVQ 400(R26), F31
 	FMOVQ 592(R26), F30
-	FMOVQ 752(R26), F29
-	FMOVQ 768(R26), F28
+	FMOVQ 864(R26), F29
+	FMOVQ 880(R26), F28
 	MOVD quads_base+0(FP), R23
 	MOVD shades_base+24(FP), R22
 	MOVD right_base+48(FP), R21
@@ -4199,14 +4948,14 @@ loop2:
 	WORD $0x6ebfe401 // fcmgt v1.4s, v0.4s, v31.4s
 	WORD $0x6e7f1c01 // bsl v1.16b, v0.16b, v31.16b
 	WORD $0x4ebec420 // fminnm v0.4s, v1.4s, v30.4s
-	FMOVQ 768(R26), F1
+	FMOVQ 880(R26), F1
 	WORD $0x4e3dcc01 // fmla v1.4s, v0.4s, v29.4s
 	WORD $0x4ea1b820 // fcvtzs v0.4s, v1.4s
 	WORD $0x3cf96aa1 // ldr q1, [x21, x25]
 	WORD $0x6ebfe422 // fcmgt v2.4s, v1.4s, v31.4s
 	WORD $0x6e7f1c22 // bsl v2.16b, v1.16b, v31.16b
 	WORD $0x4ebec441 // fminnm v1.4s, v2.4s, v30.4s
-	FMOVQ 768(R26), F2
+	FMOVQ 880(R26), F2
 	WORD $0x4e3dcc22 // fmla v2.4s, v1.4s, v29.4s
 	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
 	WORD $0x4f285421 // shl v1.4s, v1.4s, #8
@@ -4215,7 +4964,7 @@ loop2:
 	WORD $0x6ebfe422 // fcmgt v2.4s, v1.4s, v31.4s
 	WORD $0x6e7f1c22 // bsl v2.16b, v1.16b, v31.16b
 	WORD $0x4ebec441 // fminnm v1.4s, v2.4s, v30.4s
-	FMOVQ 768(R26), F2
+	FMOVQ 880(R26), F2
 	WORD $0x4e3dcc22 // fmla v2.4s, v1.4s, v29.4s
 	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
 	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
@@ -4224,7 +4973,7 @@ loop2:
 	WORD $0x6ebfe422 // fcmgt v2.4s, v1.4s, v31.4s
 	WORD $0x6e7f1c22 // bsl v2.16b, v1.16b, v31.16b
 	WORD $0x4ebec441 // fminnm v1.4s, v2.4s, v30.4s
-	FMOVQ 768(R26), F2
+	FMOVQ 880(R26), F2
 	WORD $0x4e3dcc22 // fmla v2.4s, v1.4s, v29.4s
 	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
 	WORD $0x4f385421 // shl v1.4s, v1.4s, #24
@@ -4239,18 +4988,18 @@ done1:
 TEXT ·groundUnderNEON(SB), 0, $232-64
 	MOVD $constants<>(SB), R26
 	FMOVQ 592(R26), F31
-	FMOVQ 992(R26), F30
+	FMOVQ 1088(R26), F30
 	FMOVQ 400(R26), F29
 	FMOVQ 464(R26), F28
-	FMOVQ 880(R26), F27
-	FMOVQ 768(R26), F26
+	FMOVQ 992(R26), F27
+	FMOVQ 880(R26), F26
 	FMOVQ 608(R26), F25
-	FMOVQ 752(R26), F24
-	FMOVQ 1008(R26), F23
+	FMOVQ 864(R26), F24
+	FMOVQ 1104(R26), F23
 	FMOVQ 624(R26), F22
-	FMOVQ 1296(R26), F18
-	FMOVQ 1312(R26), F17
-	FMOVQ 1328(R26), F16
+	FMOVQ 816(R26), F18
+	FMOVQ 1376(R26), F17
+	FMOVQ 1392(R26), F16
 	MOVD pixels_base+0(FP), R23
 	MOVD quads_base+24(FP), R24
 	MOVD quads_len+32(FP), R0
@@ -4341,7 +5090,7 @@ loop2:
 	FMOVQ 16(RSP), F3
 	VMOV V13.B16, V4.B16
 	WORD $0x4e20cc64 // fmla v4.4s, v3.4s, v0.4s
-	FMOVQ 1280(R26), F3
+	FMOVQ 1360(R26), F3
 	WORD $0x4e23c483 // fmaxnm v3.4s, v4.4s, v3.4s
 	WORD $0x6e23ffe3 // fdiv v3.4s, v31.4s, v3.4s
 	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
@@ -4424,7 +5173,7 @@ loop2:
 	WORD $0x4ea0f845 // fabs v5.4s, v2.4s
 	WORD $0x6ea5e486 // fcmgt v6.4s, v4.4s, v5.4s
 	WORD $0x6e651c86 // bsl v6.16b, v4.16b, v5.16b
-	FMOVQ 1312(R26), F4
+	FMOVQ 1376(R26), F4
 	WORD $0x4ea6ce24 // fmls v4.4s, v17.4s, v6.4s
 	WORD $0x4e3dc484 // fmaxnm v4.4s, v4.4s, v29.4s
 	WORD $0x4ebfc484 // fminnm v4.4s, v4.4s, v31.4s
@@ -4436,7 +5185,7 @@ loop2:
 	WORD $0x6e23dce3 // fmul v3.4s, v7.4s, v3.4s
 	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
 	WORD $0x4e22cc41 // fmla v1.4s, v2.4s, v2.4s
-	FMOVQ 1328(R26), F2
+	FMOVQ 1392(R26), F2
 	WORD $0x4ea1ce02 // fmls v2.4s, v16.4s, v1.4s
 	WORD $0x4e3dc441 // fmaxnm v1.4s, v2.4s, v29.4s
 	WORD $0x4ebfc421 // fminnm v1.4s, v1.4s, v31.4s
@@ -4445,7 +5194,7 @@ loop2:
 	WORD $0x4ea1cf24 // fmls v4.4s, v25.4s, v1.4s
 	WORD $0x6e24dc41 // fmul v1.4s, v2.4s, v4.4s
 	WORD $0x6e21dc02 // fmul v2.4s, v0.4s, v1.4s
-	FMOVQ 768(R26), F4
+	FMOVQ 880(R26), F4
 	WORD $0x4e21cc04 // fmla v4.4s, v0.4s, v1.4s
 	WORD $0x4e219880 // frintm v0.4s, v4.4s
 	WORD $0x6e20dc61 // fmul v1.4s, v3.4s, v0.4s
@@ -4459,14 +5208,14 @@ loop2:
 	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
 	WORD $0x4e3dc484 // fmaxnm v4.4s, v4.4s, v29.4s
 	WORD $0x4ebfc484 // fminnm v4.4s, v4.4s, v31.4s
-	FMOVQ 768(R26), F5
+	FMOVQ 880(R26), F5
 	WORD $0x4e38cc85 // fmla v5.4s, v4.4s, v24.4s
 	WORD $0x4ea1b8a4 // fcvtzs v4.4s, v5.4s
 	FMOVQ 176(RSP), F5
 	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
 	WORD $0x4e3dc4a5 // fmaxnm v5.4s, v5.4s, v29.4s
 	WORD $0x4ebfc4a5 // fminnm v5.4s, v5.4s, v31.4s
-	FMOVQ 768(R26), F6
+	FMOVQ 880(R26), F6
 	WORD $0x4e38cca6 // fmla v6.4s, v5.4s, v24.4s
 	WORD $0x4ea1b8c5 // fcvtzs v5.4s, v6.4s
 	WORD $0x4f2854a5 // shl v5.4s, v5.4s, #8
@@ -4475,7 +5224,7 @@ loop2:
 	WORD $0x6e22dca2 // fmul v2.4s, v5.4s, v2.4s
 	WORD $0x4e3dc442 // fmaxnm v2.4s, v2.4s, v29.4s
 	WORD $0x4ebfc442 // fminnm v2.4s, v2.4s, v31.4s
-	FMOVQ 768(R26), F5
+	FMOVQ 880(R26), F5
 	WORD $0x4e38cc45 // fmla v5.4s, v2.4s, v24.4s
 	WORD $0x4ea1b8a2 // fcvtzs v2.4s, v5.4s
 	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
@@ -4483,7 +5232,7 @@ loop2:
 	WORD $0x4e21cc03 // fmla v3.4s, v0.4s, v1.4s
 	WORD $0x4e3dc460 // fmaxnm v0.4s, v3.4s, v29.4s
 	WORD $0x4ebfc400 // fminnm v0.4s, v0.4s, v31.4s
-	FMOVQ 768(R26), F1
+	FMOVQ 880(R26), F1
 	WORD $0x4e38cc01 // fmla v1.4s, v0.4s, v24.4s
 	WORD $0x4ea1b820 // fcvtzs v0.4s, v1.4s
 	WORD $0x4f385400 // shl v0.4s, v0.4s, #24
@@ -4537,8 +5286,8 @@ done1:
 
 TEXT ·normalizeNEON(SB), 0, $0-16
 	MOVD $constants<>(SB), R26
-	FMOVQ 1072(R26), F31
-	FMOVQ 768(R26), F30
+	FMOVQ 1168(R26), F31
+	FMOVQ 880(R26), F30
 	FMOVQ 624(R26), F29
 	MOVD normals+0(FP), R24
 	MOVD n+8(FP), R0
@@ -4551,7 +5300,7 @@ loop2:
 	ADD R25<<0, R24, R0
 	FMOVQ 2048(R0), F1
 	FMOVQ 4096(R0), F2
-	FMOVQ 1072(R26), F3
+	FMOVQ 1168(R26), F3
 	WORD $0x4e20cc03 // fmla v3.4s, v0.4s, v0.4s
 	WORD $0x4e21cc23 // fmla v3.4s, v1.4s, v1.4s
 	WORD $0x4e22cc43 // fmla v3.4s, v2.4s, v2.4s
@@ -4580,7 +5329,7 @@ TEXT ·lightMatteNEON(SB), 0, $40-48
 	MOVD $constants<>(SB), R26
 	FMOVQ 400(R26), F31
 	FMOVQ 592(R26), F28
-	FMOVQ 1424(R26), F23
+	FMOVQ 1488(R26), F23
 	MOVD out+0(FP), R22
 	MOVD normals+8(FP), R24
 	MOVD keyShare+16(FP), R21
@@ -4591,7 +5340,7 @@ TEXT ·lightMatteNEON(SB), 0, $40-48
 	ADD $4, R1, R1
 	WORD $0x4d40c821 // ld1r {v1.4s}, [x1]
 	WORD $0x6e21dc22 // fmul v2.4s, v1.4s, v1.4s
-	FMOVQ 1344(R26), F3
+	FMOVQ 1408(R26), F3
 	WORD $0x4e23c442 // fmaxnm v2.4s, v2.4s, v3.4s
 	WORD $0x4ea2d783 // fsub v3.4s, v28.4s, v2.4s
 	FMOVQ 656(R26), F4
@@ -4613,21 +5362,21 @@ TEXT ·lightMatteNEON(SB), 0, $40-48
 	WORD $0x4ea6d4b2 // fsub v18.4s, v5.4s, v6.4s
 	ADD $12, R0, R1
 	WORD $0x4d40c835 // ld1r {v21.4s}, [x1]
-	FMOVQ 768(R26), F5
+	FMOVQ 880(R26), F5
 	WORD $0x6e35dca5 // fmul v5.4s, v5.4s, v21.4s
 	WORD $0x6e22dca2 // fmul v2.4s, v5.4s, v2.4s
 	ADD $56, R0, R1
 	WORD $0x4d40c825 // ld1r {v5.4s}, [x1]
 	FMOVQ 592(R26), F6
 	WORD $0x4ea4cc66 // fmls v6.4s, v3.4s, v4.4s
-	FMOVQ 1360(R26), F3
+	FMOVQ 1424(R26), F3
 	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
 	WORD $0x6e25dc71 // fmul v17.4s, v3.4s, v5.4s
 	WORD $0x4ea1d781 // fsub v1.4s, v28.4s, v1.4s
-	FMOVQ 1376(R26), F3
+	FMOVQ 1440(R26), F3
 	WORD $0x6e21dc61 // fmul v1.4s, v3.4s, v1.4s
 	WORD $0x4ea0d780 // fsub v0.4s, v28.4s, v0.4s
-	FMOVQ 1392(R26), F3
+	FMOVQ 1456(R26), F3
 	WORD $0x6e23dc14 // fmul v20.4s, v0.4s, v3.4s
 	ADD $16, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
@@ -4662,7 +5411,7 @@ TEXT ·lightMatteNEON(SB), 0, $40-48
 	WORD $0x4d40c807 // ld1r {v7.4s}, [x0]
 	WORD $0x6e34dc20 // fmul v0.4s, v1.4s, v20.4s
 	FMOVQ F0, 16(RSP)
-	FMOVQ 1408(R26), F0
+	FMOVQ 1472(R26), F0
 	WORD $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
 	FMOVQ F0, 32(RSP)
 	CMP R23, R25
@@ -4694,7 +5443,7 @@ pipeline2:
 	WORD $0x4e2bcc45 // fmla v5.4s, v2.4s, v11.4s
 	WORD $0x4e3fc4a5 // fmaxnm v5.4s, v5.4s, v31.4s
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	FMOVQ 1072(R26), F5
+	FMOVQ 1168(R26), F5
 	WORD $0x4e20cc05 // fmla v5.4s, v0.4s, v0.4s
 	WORD $0x4e21cc25 // fmla v5.4s, v1.4s, v1.4s
 	WORD $0x4e22cc45 // fmla v5.4s, v2.4s, v2.4s
@@ -4758,8 +5507,8 @@ TEXT ·lightGlossyNEON(SB), 0, $216-48
 	MOVD $constants<>(SB), R26
 	FMOVQ 400(R26), F31
 	FMOVQ 592(R26), F30
-	FMOVQ 1472(R26), F28
-	FMOVQ 1424(R26), F27
+	FMOVQ 1536(R26), F28
+	FMOVQ 1488(R26), F27
 	FMOVQ 608(R26), F26
 	MOVD out+0(FP), R24
 	MOVD normals+8(FP), R23
@@ -4771,7 +5520,7 @@ TEXT ·lightGlossyNEON(SB), 0, $216-48
 	ADD $4, R1, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
 	WORD $0x6e20dc01 // fmul v1.4s, v0.4s, v0.4s
-	FMOVQ 1344(R26), F2
+	FMOVQ 1408(R26), F2
 	WORD $0x4e22c421 // fmaxnm v1.4s, v1.4s, v2.4s
 	WORD $0x4ea1d7c2 // fsub v2.4s, v30.4s, v1.4s
 	FMOVQ 656(R26), F3
@@ -4793,11 +5542,11 @@ TEXT ·lightGlossyNEON(SB), 0, $216-48
 	WORD $0x4ebad4b2 // fsub v18.4s, v5.4s, v26.4s
 	ADD $12, R0, R1
 	WORD $0x4d40c836 // ld1r {v22.4s}, [x1]
-	FMOVQ 768(R26), F5
+	FMOVQ 880(R26), F5
 	WORD $0x6e36dca6 // fmul v6.4s, v5.4s, v22.4s
 	WORD $0x6e21dcd1 // fmul v17.4s, v6.4s, v1.4s
-	FMOVQ 1264(R26), F6
-	FMOVQ 1440(R26), F7
+	FMOVQ 1344(R26), F6
+	FMOVQ 1504(R26), F7
 	WORD $0x4e21ccc7 // fmla v7.4s, v6.4s, v1.4s
 	WORD $0x6e27ffdd // fdiv v29.4s, v30.4s, v7.4s
 	ADD $56, R0, R1
@@ -4805,16 +5554,16 @@ TEXT ·lightGlossyNEON(SB), 0, $216-48
 	WORD $0x6e21dc90 // fmul v16.4s, v4.4s, v1.4s
 	FMOVQ 592(R26), F4
 	WORD $0x4ea3cc44 // fmls v4.4s, v2.4s, v3.4s
-	FMOVQ 1360(R26), F2
+	FMOVQ 1424(R26), F2
 	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
 	WORD $0x6e21dc4f // fmul v15.4s, v2.4s, v1.4s
 	WORD $0x4ea0d7c0 // fsub v0.4s, v30.4s, v0.4s
-	FMOVQ 1376(R26), F1
+	FMOVQ 1440(R26), F1
 	WORD $0x6e20dc2e // fmul v14.4s, v1.4s, v0.4s
 	WORD $0x4eb9d7c0 // fsub v0.4s, v30.4s, v25.4s
-	FMOVQ 1392(R26), F1
+	FMOVQ 1456(R26), F1
 	WORD $0x6e21dc0d // fmul v13.4s, v0.4s, v1.4s
-	FMOVQ 1408(R26), F1
+	FMOVQ 1472(R26), F1
 	WORD $0x6e21dc0c // fmul v12.4s, v0.4s, v1.4s
 	ADD $16, R0, R1
 	WORD $0x4d40c835 // ld1r {v21.4s}, [x1]
@@ -4857,16 +5606,16 @@ TEXT ·lightGlossyNEON(SB), 0, $216-48
 	ADD $48, R0, R0
 	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
 	FMOVQ F0, 160(RSP)
-	FMOVQ 1536(R26), F0
-	FMOVQ 768(R26), F1
+	FMOVQ 1600(R26), F0
+	FMOVQ 880(R26), F1
 	WORD $0x4e3dcc01 // fmla v1.4s, v0.4s, v29.4s
 	FMOVQ F1, 176(RSP)
-	FMOVQ 1568(R26), F0
+	FMOVQ 1632(R26), F0
 	WORD $0x4e20d700 // fadd v0.4s, v24.4s, v0.4s
-	FMOVQ 768(R26), F1
+	FMOVQ 880(R26), F1
 	WORD $0x4ebdcc01 // fmls v1.4s, v0.4s, v29.4s
 	FMOVQ F1, 192(RSP)
-	FMOVQ 1600(R26), F0
+	FMOVQ 1664(R26), F0
 	WORD $0x4e20d6e0 // fadd v0.4s, v23.4s, v0.4s
 	WORD $0x4ebdcc05 // fmls v5.4s, v0.4s, v29.4s
 	FMOVQ F5, 208(RSP)
@@ -4908,14 +5657,14 @@ loop2:
 	WORD $0x6e21dcc7 // fmul v7.4s, v6.4s, v1.4s
 	WORD $0x6e3ddcc8 // fmul v8.4s, v6.4s, v29.4s
 	WORD $0x6e27df89 // fmul v9.4s, v28.4s, v7.4s
-	FMOVQ 1456(R26), F10
+	FMOVQ 1520(R26), F10
 	WORD $0x4e27cd2a // fmla v10.4s, v9.4s, v7.4s
-	FMOVQ 1504(R26), F9
-	FMOVQ 1488(R26), F11
+	FMOVQ 1568(R26), F9
+	FMOVQ 1552(R26), F11
 	WORD $0x4ea7cd2b // fmls v11.4s, v9.4s, v7.4s
 	WORD $0x6e26df86 // fmul v6.4s, v28.4s, v6.4s
 	WORD $0x4ea2cccb // fmls v11.4s, v6.4s, v2.4s
-	FMOVQ 1520(R26), F6
+	FMOVQ 1584(R26), F6
 	WORD $0x4e26c566 // fmaxnm v6.4s, v11.4s, v6.4s
 	FMOVQ 176(RSP), F9
 	WORD $0x4e3dcce9 // fmla v9.4s, v7.4s, v29.4s
@@ -4927,7 +5676,7 @@ loop2:
 	WORD $0x4e24cd06 // fmla v6.4s, v8.4s, v4.4s
 	WORD $0x4e3fc4c6 // fmaxnm v6.4s, v6.4s, v31.4s
 	WORD $0x4ebec4c6 // fminnm v6.4s, v6.4s, v30.4s
-	FMOVQ 1552(R26), F7
+	FMOVQ 1616(R26), F7
 	WORD $0x4e26ccea // fmla v10.4s, v7.4s, v6.4s
 	WORD $0x6e35dc00 // fmul v0.4s, v0.4s, v21.4s
 	WORD $0x4e34cc20 // fmla v0.4s, v1.4s, v20.4s
@@ -4936,7 +5685,7 @@ loop2:
 	WORD $0x4e20cd01 // fmla v1.4s, v8.4s, v0.4s
 	WORD $0x4e3fc420 // fmaxnm v0.4s, v1.4s, v31.4s
 	WORD $0x4ebec400 // fminnm v0.4s, v0.4s, v30.4s
-	FMOVQ 1584(R26), F1
+	FMOVQ 1648(R26), F1
 	WORD $0x4e20cc2a // fmla v10.4s, v1.4s, v0.4s
 	WORD $0x6e30dd40 // fmul v0.4s, v10.4s, v16.4s
 	WORD $0x4e3fc481 // fmaxnm v1.4s, v4.4s, v31.4s
@@ -4983,10 +5732,10 @@ TEXT ·lightMappedNEON(SB), 0, $312-56
 	FMOVQ 592(R26), F31
 	FMOVQ 400(R26), F30
 	FMOVQ 608(R26), F29
-	FMOVQ 768(R26), F27
+	FMOVQ 880(R26), F27
 	FMOVQ 464(R26), F24
-	FMOVQ 880(R26), F23
-	FMOVQ 1472(R26), F22
+	FMOVQ 992(R26), F23
+	FMOVQ 1536(R26), F22
 	MOVD out+0(FP), R24
 	MOVD normals+8(FP), R23
 	MOVD keyShare+16(FP), R21
@@ -5054,10 +5803,10 @@ TEXT ·lightMappedNEON(SB), 0, $312-56
 	ADD $48, R0, R0
 	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
 	FMOVQ F1, 272(RSP)
-	FMOVQ 1568(R26), F1
+	FMOVQ 1632(R26), F1
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 288(RSP)
-	FMOVQ 1600(R26), F0
+	FMOVQ 1664(R26), F0
 	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
 	FMOVQ F0, 304(RSP)
 	CMP R22, R25
@@ -5075,7 +5824,7 @@ loop2:
 	WORD $0x6e37dc00 // fmul v0.4s, v0.4s, v23.4s
 	WORD $0x6e20df43 // fmul v3.4s, v26.4s, v0.4s
 	WORD $0x6e23dc64 // fmul v4.4s, v3.4s, v3.4s
-	FMOVQ 1344(R26), F5
+	FMOVQ 1408(R26), F5
 	WORD $0x4e25c484 // fmaxnm v4.4s, v4.4s, v5.4s
 	WORD $0x4ea4d7e5 // fsub v5.4s, v31.4s, v4.4s
 	FMOVQ 656(R26), F6
@@ -5094,25 +5843,25 @@ loop2:
 	WORD $0x4ebdd508 // fsub v8.4s, v8.4s, v29.4s
 	FMOVQ 64(RSP), F9
 	WORD $0x6e24dd29 // fmul v9.4s, v9.4s, v4.4s
-	FMOVQ 1264(R26), F10
-	FMOVQ 1440(R26), F11
+	FMOVQ 1344(R26), F10
+	FMOVQ 1504(R26), F11
 	WORD $0x4e24cd4b // fmla v11.4s, v10.4s, v4.4s
 	WORD $0x6e2bffe4 // fdiv v4.4s, v31.4s, v11.4s
 	WORD $0x6e39dcc6 // fmul v6.4s, v6.4s, v25.4s
 	FMOVQ 592(R26), F10
 	WORD $0x4ea3ccaa // fmls v10.4s, v5.4s, v3.4s
-	FMOVQ 1360(R26), F3
+	FMOVQ 1424(R26), F3
 	WORD $0x6e2adc63 // fmul v3.4s, v3.4s, v10.4s
 	WORD $0x6e39dc63 // fmul v3.4s, v3.4s, v25.4s
 	FMOVQ 592(R26), F5
 	WORD $0x4ea0cf45 // fmls v5.4s, v26.4s, v0.4s
-	FMOVQ 1376(R26), F0
+	FMOVQ 1440(R26), F0
 	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
 	FMOVQ 592(R26), F5
 	WORD $0x4ea1cf85 // fmls v5.4s, v28.4s, v1.4s
-	FMOVQ 1392(R26), F1
+	FMOVQ 1456(R26), F1
 	WORD $0x6e21dca1 // fmul v1.4s, v5.4s, v1.4s
-	FMOVQ 1408(R26), F10
+	FMOVQ 1472(R26), F10
 	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
 	WORD $0x3cf96aea // ldr q10, [x23, x25]
 	ADD R25<<0, R23, R0
@@ -5150,17 +5899,17 @@ loop2:
 	WORD $0x6e2bde11 // fmul v17.4s, v16.4s, v11.4s
 	WORD $0x6e24de12 // fmul v18.4s, v16.4s, v4.4s
 	WORD $0x6e31ded3 // fmul v19.4s, v22.4s, v17.4s
-	FMOVQ 1456(R26), F20
+	FMOVQ 1520(R26), F20
 	WORD $0x4e31ce74 // fmla v20.4s, v19.4s, v17.4s
-	FMOVQ 1504(R26), F19
-	FMOVQ 1488(R26), F21
+	FMOVQ 1568(R26), F19
+	FMOVQ 1552(R26), F21
 	WORD $0x4eb1ce75 // fmls v21.4s, v19.4s, v17.4s
 	WORD $0x6e30ded0 // fmul v16.4s, v22.4s, v16.4s
 	WORD $0x4eacce15 // fmls v21.4s, v16.4s, v12.4s
-	FMOVQ 1520(R26), F16
+	FMOVQ 1584(R26), F16
 	WORD $0x4e30c6b0 // fmaxnm v16.4s, v21.4s, v16.4s
-	FMOVQ 1536(R26), F19
-	FMOVQ 768(R26), F21
+	FMOVQ 1600(R26), F19
+	FMOVQ 880(R26), F21
 	WORD $0x4e24ce75 // fmla v21.4s, v19.4s, v4.4s
 	WORD $0x4e24ce35 // fmla v21.4s, v17.4s, v4.4s
 	WORD $0x4e3ec6b1 // fmaxnm v17.4s, v21.4s, v30.4s
@@ -5168,12 +5917,12 @@ loop2:
 	WORD $0x4eb4d610 // fsub v16.4s, v16.4s, v20.4s
 	WORD $0x4e31ce14 // fmla v20.4s, v16.4s, v17.4s
 	FMOVQ 288(RSP), F16
-	FMOVQ 768(R26), F17
+	FMOVQ 880(R26), F17
 	WORD $0x4ea4ce11 // fmls v17.4s, v16.4s, v4.4s
 	WORD $0x4e2ece51 // fmla v17.4s, v18.4s, v14.4s
 	WORD $0x4e3ec630 // fmaxnm v16.4s, v17.4s, v30.4s
 	WORD $0x4ebfc610 // fminnm v16.4s, v16.4s, v31.4s
-	FMOVQ 1552(R26), F17
+	FMOVQ 1616(R26), F17
 	WORD $0x4e30ce34 // fmla v20.4s, v17.4s, v16.4s
 	FMOVQ 80(RSP), F16
 	WORD $0x6e30dd4a // fmul v10.4s, v10.4s, v16.4s
@@ -5182,16 +5931,16 @@ loop2:
 	FMOVQ 112(RSP), F11
 	WORD $0x4e2bcd8a // fmla v10.4s, v12.4s, v11.4s
 	FMOVQ 304(RSP), F11
-	FMOVQ 768(R26), F16
+	FMOVQ 880(R26), F16
 	WORD $0x4ea4cd70 // fmls v16.4s, v11.4s, v4.4s
 	WORD $0x4e2ace50 // fmla v16.4s, v18.4s, v10.4s
 	WORD $0x4e3ec604 // fmaxnm v4.4s, v16.4s, v30.4s
 	WORD $0x4ebfc484 // fminnm v4.4s, v4.4s, v31.4s
-	FMOVQ 1584(R26), F10
+	FMOVQ 1648(R26), F10
 	WORD $0x4e24cd54 // fmla v20.4s, v10.4s, v4.4s
 	WORD $0x6e26de84 // fmul v4.4s, v20.4s, v6.4s
 	WORD $0x4e3ec5c6 // fmaxnm v6.4s, v14.4s, v30.4s
-	FMOVQ 1424(R26), F10
+	FMOVQ 1488(R26), F10
 	WORD $0x6eaae58b // fcmgt v11.4s, v12.4s, v10.4s
 	WORD $0x6e6a1d8b // bsl v11.16b, v12.16b, v10.16b
 	WORD $0x6e2ddcca // fmul v10.4s, v6.4s, v13.4s
@@ -5235,8 +5984,8 @@ TEXT ·readOcclusionNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
 	FMOVQ 592(R26), F31
 	FMOVQ 464(R26), F29
-	FMOVQ 880(R26), F28
-	FMOVQ 1616(R26), F27
+	FMOVQ 992(R26), F28
+	FMOVQ 1680(R26), F27
 	MOVD open+0(FP), R23
 	MOVD keyShare+8(FP), R22
 	MOVD before+16(FP), R21
@@ -5294,9 +6043,9 @@ done1:
 TEXT ·applyNormalMapNEON(SB), 0, $0-40
 	MOVD $constants<>(SB), R26
 	FMOVQ 592(R26), F31
-	FMOVQ 1072(R26), F30
+	FMOVQ 1168(R26), F30
 	FMOVQ 464(R26), F29
-	FMOVQ 880(R26), F28
+	FMOVQ 992(R26), F28
 	FMOVQ 608(R26), F27
 	MOVD normals+0(FP), R24
 	MOVD axes+8(FP), R23
@@ -5399,9 +6148,9 @@ done1:
 
 TEXT ·readChannelNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
-	FMOVQ 1632(R26), F29
+	FMOVQ 1696(R26), F29
 	FMOVQ 464(R26), F28
-	FMOVQ 880(R26), F27
+	FMOVQ 992(R26), F27
 	MOVD out+0(FP), R23
 	MOVD texels+8(FP), R22
 	MOVW factor+16(FP), R0
@@ -5432,9 +6181,9 @@ done1:
 TEXT ·applySpecularNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
 	FMOVQ 592(R26), F31
-	FMOVQ 1408(R26), F30
+	FMOVQ 1472(R26), F30
 	FMOVQ 400(R26), F29
-	FMOVQ 1648(R26), F28
+	FMOVQ 1712(R26), F28
 	MOVD channel+0(FP), R24
 	MOVD reflectance+8(FP), R23
 	MOVD strength+16(FP), R20
@@ -5503,10 +6252,10 @@ TEXT ·addSheenNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
 	FMOVQ 592(R26), F31
 	FMOVQ 400(R26), F30
-	FMOVQ 1664(R26), F29
-	FMOVQ 1424(R26), F28
-	FMOVQ 1680(R26), F27
-	FMOVQ 768(R26), F26
+	FMOVQ 1728(R26), F29
+	FMOVQ 1488(R26), F28
+	FMOVQ 1744(R26), F27
+	FMOVQ 880(R26), F26
 	MOVD channel+0(FP), R24
 	MOVD sheen+8(FP), R21
 	MOVD roughness+16(FP), R20
@@ -5528,7 +6277,7 @@ loop2:
 	WORD $0x4e21cc02 // fmla v2.4s, v0.4s, v1.4s
 	WORD $0x3cf96aa0 // ldr q0, [x21, x25]
 	WORD $0x6e21dfa3 // fmul v3.4s, v29.4s, v1.4s
-	FMOVQ 1424(R26), F4
+	FMOVQ 1488(R26), F4
 	WORD $0x4e21cc64 // fmla v4.4s, v3.4s, v1.4s
 	WORD $0x4ea4d761 // fsub v1.4s, v27.4s, v4.4s
 	WORD $0x4e22cc24 // fmla v4.4s, v1.4s, v2.4s
@@ -5555,9 +6304,9 @@ done1:
 TEXT ·addClearcoatNEON(SB), 0, $0-40
 	MOVD $constants<>(SB), R26
 	FMOVQ 592(R26), F31
-	FMOVQ 1408(R26), F30
+	FMOVQ 1472(R26), F30
 	FMOVQ 400(R26), F29
-	FMOVQ 1376(R26), F28
+	FMOVQ 1440(R26), F28
 	MOVD channel+0(FP), R24
 	MOVD strength+8(FP), R21
 	MOVD facing+16(FP), R20
@@ -5575,7 +6324,7 @@ loop2:
 	WORD $0x6e20dc01 // fmul v1.4s, v0.4s, v0.4s
 	WORD $0x6e21df82 // fmul v2.4s, v28.4s, v1.4s
 	WORD $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
-	FMOVQ 1408(R26), F2
+	FMOVQ 1472(R26), F2
 	WORD $0x4e20cc22 // fmla v2.4s, v1.4s, v0.4s
 	WORD $0x3cf96b00 // ldr q0, [x24, x25]
 	WORD $0x4ea2d7e1 // fsub v1.4s, v31.4s, v2.4s
@@ -5598,8 +6347,8 @@ done1:
 TEXT ·splitTransmissionNEON(SB), 0, $0-56
 	MOVD $constants<>(SB), R26
 	FMOVQ 592(R26), F31
-	FMOVQ 1584(R26), F27
-	FMOVQ 1696(R26), F26
+	FMOVQ 1648(R26), F27
+	FMOVQ 1760(R26), F26
 	MOVD c+0(FP), R24
 	MOVD through+8(FP), R23
 	MOVD strength+16(FP), R21
@@ -5623,7 +6372,7 @@ loop2:
 	WORD $0x6e21dc02 // fmul v2.4s, v0.4s, v1.4s
 	WORD $0x3cf96a63 // ldr q3, [x19, x25]
 	WORD $0x6e23df64 // fmul v4.4s, v27.4s, v3.4s
-	FMOVQ 1696(R26), F5
+	FMOVQ 1760(R26), F5
 	WORD $0x4ea3cc85 // fmls v5.4s, v4.4s, v3.4s
 	WORD $0x6e25dc43 // fmul v3.4s, v2.4s, v5.4s
 	WORD $0x3cf96b04 // ldr q4, [x24, x25]
@@ -5662,12 +6411,12 @@ TEXT ·addTransmissionNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
 	FMOVQ 464(R26), F31
 	FMOVQ 592(R26), F30
-	FMOVQ 960(R26), F29
-	FMOVQ 944(R26), F28
-	FMOVQ 928(R26), F27
-	FMOVQ 912(R26), F26
-	FMOVQ 1376(R26), F25
-	FMOVQ 880(R26), F24
+	FMOVQ 1072(R26), F29
+	FMOVQ 1056(R26), F28
+	FMOVQ 1040(R26), F27
+	FMOVQ 1024(R26), F26
+	FMOVQ 1440(R26), F25
+	FMOVQ 992(R26), F24
 	FMOVQ 400(R26), F23
 	MOVD c+0(FP), R24
 	MOVD through+8(FP), R23
@@ -5694,31 +6443,31 @@ loop2:
 	WORD $0x6e621c86 // bsl v6.16b, v4.16b, v2.16b
 	WORD $0x4e3f1c64 // and v4.16b, v3.16b, v31.16b
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	FMOVQ 944(R26), F7
+	FMOVQ 1056(R26), F7
 	WORD $0x4ea4cfa7 // fmls v7.4s, v29.4s, v4.4s
-	FMOVQ 928(R26), F8
+	FMOVQ 1040(R26), F8
 	WORD $0x4e27cc88 // fmla v8.4s, v4.4s, v7.4s
-	FMOVQ 912(R26), F7
+	FMOVQ 1024(R26), F7
 	WORD $0x4e28cc87 // fmla v7.4s, v4.4s, v8.4s
 	WORD $0x6e27dc84 // fmul v4.4s, v4.4s, v7.4s
 	WORD $0x6f380467 // ushr v7.4s, v3.4s, #8
 	WORD $0x4e3f1ce7 // and v7.16b, v7.16b, v31.16b
 	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	FMOVQ 944(R26), F8
+	FMOVQ 1056(R26), F8
 	WORD $0x4ea7cfa8 // fmls v8.4s, v29.4s, v7.4s
-	FMOVQ 928(R26), F9
+	FMOVQ 1040(R26), F9
 	WORD $0x4e28cce9 // fmla v9.4s, v7.4s, v8.4s
-	FMOVQ 912(R26), F8
+	FMOVQ 1024(R26), F8
 	WORD $0x4e29cce8 // fmla v8.4s, v7.4s, v9.4s
 	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
 	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
 	WORD $0x4e3f1c63 // and v3.16b, v3.16b, v31.16b
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	FMOVQ 944(R26), F8
+	FMOVQ 1056(R26), F8
 	WORD $0x4ea3cfa8 // fmls v8.4s, v29.4s, v3.4s
-	FMOVQ 928(R26), F9
+	FMOVQ 1040(R26), F9
 	WORD $0x4e28cc69 // fmla v9.4s, v3.4s, v8.4s
-	FMOVQ 912(R26), F8
+	FMOVQ 1024(R26), F8
 	WORD $0x4e29cc68 // fmla v8.4s, v3.4s, v9.4s
 	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
 	WORD $0x4e25cf24 // fmla v4.4s, v25.4s, v5.4s
@@ -5763,10 +6512,10 @@ done1:
 TEXT ·mortonCodesNEON(SB), 0, $0-40
 	MOVD $constants<>(SB), R26
 	FMOVQ 400(R26), F31
-	FMOVQ 1728(R26), F26
-	FMOVQ 1744(R26), F25
-	FMOVQ 1760(R26), F24
-	FMOVQ 1776(R26), F23
+	FMOVQ 1792(R26), F26
+	FMOVQ 1808(R26), F25
+	FMOVQ 1824(R26), F24
+	FMOVQ 1840(R26), F23
 	MOVD out+0(FP), R22
 	MOVD points+8(FP), R24
 	MOVD grid+16(FP), R0
@@ -5788,7 +6537,7 @@ TEXT ·mortonCodesNEON(SB), 0, $0-40
 	FMOVQ 592(R26), F0
 	WORD $0x4ea0d7a0 // fsub v0.4s, v29.4s, v0.4s
 	WORD $0x4e3fc400 // fmaxnm v0.4s, v0.4s, v31.4s
-	FMOVQ 1712(R26), F1
+	FMOVQ 1776(R26), F1
 	WORD $0x4ea1c41e // fminnm v30.4s, v0.4s, v1.4s
 	CMP R23, R25
 	BGE done1
@@ -5880,7 +6629,7 @@ done1:
 
 TEXT ·boxCentersNEON(SB), 0, $0-16
 	MOVD $constants<>(SB), R26
-	FMOVQ 768(R26), F31
+	FMOVQ 880(R26), F31
 	MOVD corners+0(FP), R24
 	MOVD n+8(FP), R0
 	LSL $2, R0, R23
@@ -6112,15 +6861,15 @@ done1:
 
 TEXT ·measureFacesNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
-	FMOVQ 1792(R26), F31
+	FMOVQ 1856(R26), F31
 	FMOVQ 400(R26), F30
 	FMOVQ 592(R26), F29
-	FMOVQ 1808(R26), F28
-	FMOVQ 1824(R26), F27
-	FMOVQ 1840(R26), F26
-	FMOVQ 1072(R26), F25
-	FMOVQ 1856(R26), F24
-	FMOVQ 1872(R26), F23
+	FMOVQ 1872(R26), F28
+	FMOVQ 1888(R26), F27
+	FMOVQ 1904(R26), F26
+	FMOVQ 1168(R26), F25
+	FMOVQ 1920(R26), F24
+	FMOVQ 1936(R26), F23
 	MOVD f+0(FP), R24
 	MOVD corners+8(FP), R23
 	MOVD n+16(FP), R0
@@ -6274,7 +7023,7 @@ done1:
 
 TEXT ·weighNormalsNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
-	FMOVQ 1888(R26), F31
+	FMOVQ 1952(R26), F31
 	MOVD out+0(FP), R23
 	MOVD packed_base+8(FP), R21
 	MOVD f+32(FP), R24
@@ -6372,7 +7121,7 @@ done1:
 TEXT ·listStraysNEON(SB), 0, $0-64
 	MOVD $constants<>(SB), R26
 	FMOVQ 0(R26), F28
-	FMOVQ 1920(R26), F27
+	FMOVQ 1984(R26), F27
 	FMOVQ 320(R26), F26
 	MOVD corners+0(FP), R21
 	MOVD packed_base+8(FP), R20
@@ -6382,9 +7131,9 @@ TEXT ·listStraysNEON(SB), 0, $0-64
 	MOVW least+44(FP), R0
 	WORD $0x4e040c00 // dup v0.4s, w0
 	MOVD n+48(FP), R0
-	FMOVQ 1904(R26), F1
+	FMOVQ 1968(R26), F1
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ 1888(R26), F1
+	FMOVQ 1952(R26), F1
 	WORD $0x6e21dc1e // fmul v30.4s, v0.4s, v1.4s
 	LSL $2, R0, R22
 	MOVD $0, R1
@@ -6439,12 +7188,13 @@ done1:
 	MOVD R24, ret+56(FP)
 	RET
 
-TEXT ·findRayPlanesNEON(SB), 0, $264-40
+TEXT ·findRayPlanesNEON(SB), 0, $296-40
 	MOVD $constants<>(SB), R26
-	FMOVQ 1936(R26), F22
-	FMOVQ 768(R26), F21
-	FMOVQ 1264(R26), F20
-	MOVD r+0(FP), R24
+	FMOVQ 464(R26), F22
+	FMOVQ 2000(R26), F21
+	FMOVQ 880(R26), F20
+	FMOVQ 1344(R26), F19
+	MOVD c+0(FP), R24
 	MOVD view+8(FP), R0
 	MOVD window+16(FP), R1
 	MOVW snap+24(FP), R2
@@ -6455,21 +7205,23 @@ TEXT ·findRayPlanesNEON(SB), 0, $264-40
 	MOVD $0, R25
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
 	FMOVQ F0, 32(RSP)
-	WORD $0x4d40c812 // ld1r {v18.4s}, [x0]
+	WORD $0x4d40c811 // ld1r {v17.4s}, [x0]
 	ADD $4, R0, R2
-	WORD $0x4d40c851 // ld1r {v17.4s}, [x2]
-	ADD $8, R0, R2
 	WORD $0x4d40c850 // ld1r {v16.4s}, [x2]
-	ADD $12, R0, R2
-	WORD $0x4d40c84f // ld1r {v15.4s}, [x2]
-	WORD $0x4ea0fa40 // fabs v0.4s, v18.4s
+	ADD $8, R0, R2
+	WORD $0x4d40c840 // ld1r {v0.4s}, [x2]
 	FMOVQ F0, 48(RSP)
-	WORD $0x4ea0fa20 // fabs v0.4s, v17.4s
-	FMOVQ F0, 64(RSP)
-	WORD $0x4ea0fa00 // fabs v0.4s, v16.4s
-	FMOVQ F0, 80(RSP)
-	WORD $0x4ea0f9e0 // fabs v0.4s, v15.4s
-	FMOVQ F0, 96(RSP)
+	ADD $12, R0, R2
+	WORD $0x4d40c841 // ld1r {v1.4s}, [x2]
+	FMOVQ F1, 64(RSP)
+	WORD $0x4ea0fa22 // fabs v2.4s, v17.4s
+	FMOVQ F2, 80(RSP)
+	WORD $0x4ea0fa02 // fabs v2.4s, v16.4s
+	FMOVQ F2, 96(RSP)
+	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
+	FMOVQ F0, 112(RSP)
+	WORD $0x4ea0f820 // fabs v0.4s, v1.4s
+	FMOVQ F0, 128(RSP)
 	ADD $32, R0, R2
 	WORD $0x4d40c85e // ld1r {v30.4s}, [x2]
 	ADD $36, R0, R2
@@ -6477,88 +7229,91 @@ TEXT ·findRayPlanesNEON(SB), 0, $264-40
 	ADD $40, R0, R2
 	WORD $0x4d40c85c // ld1r {v28.4s}, [x2]
 	ADD $44, R0, R2
-	WORD $0x4d40c853 // ld1r {v19.4s}, [x2]
+	WORD $0x4d40c852 // ld1r {v18.4s}, [x2]
 	WORD $0x4ea0fbda // fabs v26.4s, v30.4s
 	WORD $0x4ea0fbb9 // fabs v25.4s, v29.4s
 	WORD $0x4ea0fb98 // fabs v24.4s, v28.4s
-	WORD $0x4ea0fa60 // fabs v0.4s, v19.4s
-	FMOVQ F0, 112(RSP)
+	WORD $0x4ea0fa40 // fabs v0.4s, v18.4s
+	FMOVQ F0, 144(RSP)
 	ADD $64, R0, R2
 	WORD $0x4d40c85f // ld1r {v31.4s}, [x2]
 	ADD $68, R0, R2
 	WORD $0x4d40c85b // ld1r {v27.4s}, [x2]
-	WORD $0x6e33dfe0 // fmul v0.4s, v31.4s, v19.4s
+	WORD $0x6e32dfe0 // fmul v0.4s, v31.4s, v18.4s
 	WORD $0x4e3bd417 // fadd v23.4s, v0.4s, v27.4s
 	ADD $4, R1, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	FMOVQ F0, 128(RSP)
+	FMOVQ F0, 160(RSP)
 	ADD $16, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	FMOVQ F0, 144(RSP)
+	FMOVQ F0, 176(RSP)
 	ADD $20, R0, R1
 	WORD $0x4d40c821 // ld1r {v1.4s}, [x1]
-	FMOVQ F1, 160(RSP)
+	FMOVQ F1, 192(RSP)
 	ADD $24, R0, R1
 	WORD $0x4d40c822 // ld1r {v2.4s}, [x1]
-	FMOVQ F2, 176(RSP)
+	FMOVQ F2, 208(RSP)
 	ADD $28, R0, R0
 	WORD $0x4d40c803 // ld1r {v3.4s}, [x0]
-	FMOVQ F3, 192(RSP)
+	FMOVQ F3, 224(RSP)
 	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	FMOVQ F0, 208(RSP)
-	WORD $0x4ea0f820 // fabs v0.4s, v1.4s
-	FMOVQ F0, 224(RSP)
-	WORD $0x4ea0f840 // fabs v0.4s, v2.4s
 	FMOVQ F0, 240(RSP)
-	WORD $0x4ea0f860 // fabs v0.4s, v3.4s
+	WORD $0x4ea0f820 // fabs v0.4s, v1.4s
 	FMOVQ F0, 256(RSP)
+	WORD $0x4ea0f840 // fabs v0.4s, v2.4s
+	FMOVQ F0, 272(RSP)
+	WORD $0x4ea0f860 // fabs v0.4s, v3.4s
+	FMOVQ F0, 288(RSP)
 	CMP R23, R25
 	BGE done1
 loop2:
+	WORD $0x3cf96b00 // ldr q0, [x24, x25]
 	ADD R25<<0, R24, R0
-	FMOVQ 256(R0), F0
-	FMOVQ 384(R0), F1
-	FMOVQ 512(R0), F2
-	FMOVQ 640(R0), F3
-	FMOVQ 768(R0), F4
-	FMOVQ 896(R0), F5
-	WORD $0x3cf96b06 // ldr q6, [x24, x25]
-	WORD $0x4f2854c6 // shl v6.4s, v6.4s, #8
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	FMOVQ 32(RSP), F7
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x4ea0f807 // fabs v7.4s, v0.4s
-	WORD $0x4ea0f828 // fabs v8.4s, v1.4s
-	WORD $0x4ea0f849 // fabs v9.4s, v2.4s
-	WORD $0x4e23d4e7 // fadd v7.4s, v7.4s, v3.4s
-	WORD $0x4e24d508 // fadd v8.4s, v8.4s, v4.4s
-	WORD $0x4e25d529 // fadd v9.4s, v9.4s, v5.4s
-	FMOVQ 48(RSP), F10
-	WORD $0x6e27dd4a // fmul v10.4s, v10.4s, v7.4s
-	FMOVQ 64(RSP), F11
-	WORD $0x6e28dd6b // fmul v11.4s, v11.4s, v8.4s
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	FMOVQ 832(R0), F1
+	FMOVQ 1664(R0), F2
+	FMOVQ 2496(R0), F3
+	FMOVQ 3328(R0), F4
+	FMOVQ 4160(R0), F5
+	FMOVQ 7488(R0), F6
+	WORD $0x4e361cc7 // and v7.16b, v6.16b, v22.16b
+	WORD $0x6f3804c6 // ushr v6.4s, v6.4s, #8
+	WORD $0x4e361cc6 // and v6.16b, v6.16b, v22.16b
+	WORD $0x4f2854e7 // shl v7.4s, v7.4s, #8
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	FMOVQ 32(RSP), F8
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x4ea0f808 // fabs v8.4s, v0.4s
+	WORD $0x4ea0f829 // fabs v9.4s, v1.4s
+	WORD $0x4ea0f84a // fabs v10.4s, v2.4s
+	WORD $0x4e23d508 // fadd v8.4s, v8.4s, v3.4s
+	WORD $0x4e24d529 // fadd v9.4s, v9.4s, v4.4s
+	WORD $0x4e25d54a // fadd v10.4s, v10.4s, v5.4s
 	FMOVQ 80(RSP), F11
-	WORD $0x6e29dd6b // fmul v11.4s, v11.4s, v9.4s
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	FMOVQ 96(RSP), F11
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	WORD $0x4ea0f8cb // fabs v11.4s, v6.4s
-	WORD $0x6e27df4c // fmul v12.4s, v26.4s, v7.4s
-	WORD $0x6e28df2d // fmul v13.4s, v25.4s, v8.4s
-	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	WORD $0x6e29df0d // fmul v13.4s, v24.4s, v9.4s
-	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	FMOVQ 112(RSP), F13
-	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	WORD $0x6e2cdfec // fmul v12.4s, v31.4s, v12.4s
-	WORD $0x4e3bd58c // fadd v12.4s, v12.4s, v27.4s
-	WORD $0x4e2ccd6a // fmla v10.4s, v11.4s, v12.4s
+	WORD $0x6e28dd6b // fmul v11.4s, v11.4s, v8.4s
+	FMOVQ 96(RSP), F12
+	WORD $0x6e29dd8c // fmul v12.4s, v12.4s, v9.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	FMOVQ 112(RSP), F12
+	WORD $0x6e2add8c // fmul v12.4s, v12.4s, v10.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	FMOVQ 128(RSP), F12
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD $0x4ea0f8ec // fabs v12.4s, v7.4s
+	WORD $0x6e28df4d // fmul v13.4s, v26.4s, v8.4s
+	WORD $0x6e29df2e // fmul v14.4s, v25.4s, v9.4s
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	WORD $0x6e2adf0e // fmul v14.4s, v24.4s, v10.4s
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	FMOVQ 144(RSP), F14
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	WORD $0x6e2ddfed // fmul v13.4s, v31.4s, v13.4s
+	WORD $0x4e3bd5ad // fadd v13.4s, v13.4s, v27.4s
+	WORD $0x4e2dcd8b // fmla v11.4s, v12.4s, v13.4s
 	WORD $0x6e20dfc0 // fmul v0.4s, v30.4s, v0.4s
 	WORD $0x6e21dfa1 // fmul v1.4s, v29.4s, v1.4s
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x6e22df81 // fmul v1.4s, v28.4s, v2.4s
-	WORD $0x4e33d421 // fadd v1.4s, v1.4s, v19.4s
+	WORD $0x4e32d421 // fadd v1.4s, v1.4s, v18.4s
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x6e23df41 // fmul v1.4s, v26.4s, v3.4s
 	WORD $0x6e24df22 // fmul v2.4s, v25.4s, v4.4s
@@ -6571,66 +7326,66 @@ loop2:
 	FMOVQ 16(RSP), F1
 	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
 	VMOV V0.B16, V1.B16
-	WORD $0x4e2acec1 // fmla v1.4s, v22.4s, v10.4s
-	WORD $0x6e21fea1 // fdiv v1.4s, v21.4s, v1.4s
-	WORD $0x6e3fdcc2 // fmul v2.4s, v6.4s, v31.4s
+	WORD $0x4e2bcea1 // fmla v1.4s, v21.4s, v11.4s
+	WORD $0x6e21fe81 // fdiv v1.4s, v20.4s, v1.4s
+	WORD $0x6e3fdce2 // fmul v2.4s, v7.4s, v31.4s
 	WORD $0x6e3edc43 // fmul v3.4s, v2.4s, v30.4s
-	WORD $0x4ea3d643 // fsub v3.4s, v18.4s, v3.4s
+	WORD $0x4ea3d623 // fsub v3.4s, v17.4s, v3.4s
 	WORD $0x6e3ddc44 // fmul v4.4s, v2.4s, v29.4s
-	WORD $0x4ea4d624 // fsub v4.4s, v17.4s, v4.4s
+	WORD $0x4ea4d604 // fsub v4.4s, v16.4s, v4.4s
 	WORD $0x6e3cdc42 // fmul v2.4s, v2.4s, v28.4s
-	WORD $0x4ea2d602 // fsub v2.4s, v16.4s, v2.4s
+	FMOVQ 48(RSP), F5
+	WORD $0x4ea2d4a2 // fsub v2.4s, v5.4s, v2.4s
 	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
 	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
 	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
-	FMOVQ F3, 1024(R0)
-	FMOVQ F4, 1152(R0)
-	FMOVQ F2, 1280(R0)
-	VMOV V15.B16, V2.B16
-	WORD $0x4eb7ccc2 // fmls v2.4s, v6.4s, v23.4s
-	FMOVQ 1264(R26), F3
+	FMOVQ F3, 9984(R0)
+	FMOVQ F4, 10816(R0)
+	FMOVQ F2, 11648(R0)
+	FMOVQ 64(RSP), F2
+	WORD $0x4eb7cce2 // fmls v2.4s, v7.4s, v23.4s
+	FMOVQ 1344(R26), F3
 	WORD $0x4e21cc43 // fmla v3.4s, v2.4s, v1.4s
-	FMOVQ F3, 1408(R0)
-	FMOVQ 128(R0), F1
-	WORD $0x4f285421 // shl v1.4s, v1.4s, #8
+	FMOVQ F3, 12480(R0)
+	WORD $0x4f2854c1 // shl v1.4s, v6.4s, #8
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	FMOVQ 128(RSP), F2
+	FMOVQ 160(RSP), F2
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ 208(RSP), F2
-	WORD $0x6e27dc42 // fmul v2.4s, v2.4s, v7.4s
-	FMOVQ 224(RSP), F3
-	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
-	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	FMOVQ 240(RSP), F3
+	FMOVQ 240(RSP), F2
+	WORD $0x6e28dc42 // fmul v2.4s, v2.4s, v8.4s
+	FMOVQ 256(RSP), F3
 	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
 	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	FMOVQ 256(RSP), F3
+	FMOVQ 272(RSP), F3
+	WORD $0x6e2adc63 // fmul v3.4s, v3.4s, v10.4s
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	FMOVQ 288(RSP), F3
 	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
 	WORD $0x4ea0f823 // fabs v3.4s, v1.4s
-	WORD $0x4e2ccc62 // fmla v2.4s, v3.4s, v12.4s
-	WORD $0x4e22cec0 // fmla v0.4s, v22.4s, v2.4s
-	WORD $0x6e20fea0 // fdiv v0.4s, v21.4s, v0.4s
+	WORD $0x4e2dcc62 // fmla v2.4s, v3.4s, v13.4s
+	WORD $0x4e22cea0 // fmla v0.4s, v21.4s, v2.4s
+	WORD $0x6e20fe80 // fdiv v0.4s, v20.4s, v0.4s
 	WORD $0x6e3fdc22 // fmul v2.4s, v1.4s, v31.4s
 	WORD $0x6e3edc43 // fmul v3.4s, v2.4s, v30.4s
-	FMOVQ 144(RSP), F4
+	FMOVQ 176(RSP), F4
 	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
 	WORD $0x6e3ddc44 // fmul v4.4s, v2.4s, v29.4s
-	FMOVQ 160(RSP), F5
+	FMOVQ 192(RSP), F5
 	WORD $0x4ea4d4a4 // fsub v4.4s, v5.4s, v4.4s
 	WORD $0x6e3cdc42 // fmul v2.4s, v2.4s, v28.4s
-	FMOVQ 176(RSP), F5
+	FMOVQ 208(RSP), F5
 	WORD $0x4ea2d4a2 // fsub v2.4s, v5.4s, v2.4s
 	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
 	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
-	FMOVQ F3, 1536(R0)
-	FMOVQ F4, 1664(R0)
-	FMOVQ F2, 1792(R0)
-	FMOVQ 192(RSP), F2
+	FMOVQ F3, 13312(R0)
+	FMOVQ F4, 14144(R0)
+	FMOVQ F2, 14976(R0)
+	FMOVQ 224(RSP), F2
 	WORD $0x4eb7cc22 // fmls v2.4s, v1.4s, v23.4s
-	FMOVQ 1264(R26), F1
+	FMOVQ 1344(R26), F1
 	WORD $0x4e20cc41 // fmla v1.4s, v2.4s, v0.4s
-	FMOVQ F1, 1920(R0)
+	FMOVQ F1, 15808(R0)
 	ADD $16, R25, R25
 	CMP R23, R25
 	BLT loop2
@@ -6654,24 +7409,24 @@ TEXT ·cullByOutcodesNEON(SB), 0, $0-88
 	ADD R5, R1, R5
 	LSL $3, R0, R6
 	ADD R6, R1, R6
-	MOVD r+48(FP), R7
+	MOVD c+48(FP), R7
 	MOVD cluster+56(FP), R8
 	ADD R8<<2, R7, R7
-	ADD $1024, R7, R8
+	ADD $9984, R7, R8
 	WORD $0x4d40c900 // ld1r {v0.4s}, [x8]
-	ADD $1152, R7, R8
+	ADD $10816, R7, R8
 	WORD $0x4d40c901 // ld1r {v1.4s}, [x8]
-	ADD $1280, R7, R8
+	ADD $11648, R7, R8
 	WORD $0x4d40c902 // ld1r {v2.4s}, [x8]
-	ADD $1408, R7, R8
+	ADD $12480, R7, R8
 	WORD $0x4d40c903 // ld1r {v3.4s}, [x8]
-	ADD $1536, R7, R8
+	ADD $13312, R7, R8
 	WORD $0x4d40c904 // ld1r {v4.4s}, [x8]
-	ADD $1664, R7, R8
+	ADD $14144, R7, R8
 	WORD $0x4d40c905 // ld1r {v5.4s}, [x8]
-	ADD $1792, R7, R8
+	ADD $14976, R7, R8
 	WORD $0x4d40c906 // ld1r {v6.4s}, [x8]
-	ADD $1920, R7, R7
+	ADD $15808, R7, R7
 	WORD $0x4d40c8e7 // ld1r {v7.4s}, [x7]
 	PRFM (R2), PLDL1KEEP
 	ADD $64, R2, R7
@@ -6742,12 +7497,12 @@ TEXT ·cullByOutcodesNEON(SB), 0, $0-88
 	WORD $0x6e212948 // sqxtun2 v8.16b, v10.8h
 	WORD $0x2e212929 // sqxtun v9.8b, v9.8h
 	WORD $0x6e212969 // sqxtun2 v9.16b, v11.8h
-	FMOVQ 1968(R26), F10
+	FMOVQ 2032(R26), F10
 	WORD $0x6e2a6d08 // umin v8.16b, v8.16b, v10.16b
-	FMOVQ 1952(R26), F11
+	FMOVQ 2016(R26), F11
 	WORD $0x4e080168 // tbl v8.16b, {v11.16b}, v8.16b
 	WORD $0x6e2a6d29 // umin v9.16b, v9.16b, v10.16b
-	FMOVQ 1984(R26), F12
+	FMOVQ 2048(R26), F12
 	WORD $0x4e090189 // tbl v9.16b, {v12.16b}, v9.16b
 	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
 	ADD $192, R2, R7
@@ -6985,7 +7740,7 @@ TEXT ·cullByOutcodesNEON(SB), 0, $0-88
 	ADD $704, R2, R1
 	PRFM (R1), PLDL1KEEP
 	FMOVQ 0(R3), F0
-	FMOVQ 2000(R26), F1
+	FMOVQ 2064(R26), F1
 	WORD $0x4e010000 // tbl v0.16b, {v0.16b}, v1.16b
 	FMOVQ 16(R3), F2
 	WORD $0x4e010042 // tbl v2.16b, {v2.16b}, v1.16b
@@ -7005,14 +7760,14 @@ TEXT ·cullByOutcodesNEON(SB), 0, $0-88
 	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
 	WORD $0x4e006300 // tbl v0.16b, {v24.16b-v27.16b}, v0.16b
 	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
-	FMOVQ 2016(R26), F2
+	FMOVQ 2080(R26), F2
 	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
-	FMOVQ 2032(R26), F3
+	FMOVQ 2096(R26), F3
 	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
-	FMOVQ 2048(R26), F4
+	FMOVQ 2112(R26), F4
 	WORD $0x4ea49c00 // mul v0.4s, v0.4s, v4.4s
 	WORD $0x6f240400 // ushr v0.4s, v0.4s, #28
-	FMOVQ 2064(R26), F5
+	FMOVQ 2128(R26), F5
 	WORD $0x4ea59c00 // mul v0.4s, v0.4s, v5.4s
 	WORD $0x4eb1b800 // addv s0, v0.4s
 	WORD $0x1e260001 // fmov w1, s0
@@ -7311,24 +8066,24 @@ more2:
 	ADD R5, R1, R5
 	LSL $3, R0, R6
 	ADD R6, R1, R6
-	MOVD r+48(FP), R7
+	MOVD c+48(FP), R7
 	MOVD cluster+56(FP), R8
 	ADD R8<<2, R7, R7
-	ADD $1024, R7, R8
+	ADD $9984, R7, R8
 	WORD $0x4d40c900 // ld1r {v0.4s}, [x8]
-	ADD $1152, R7, R8
+	ADD $10816, R7, R8
 	WORD $0x4d40c901 // ld1r {v1.4s}, [x8]
-	ADD $1280, R7, R8
+	ADD $11648, R7, R8
 	WORD $0x4d40c902 // ld1r {v2.4s}, [x8]
-	ADD $1408, R7, R8
+	ADD $12480, R7, R8
 	WORD $0x4d40c903 // ld1r {v3.4s}, [x8]
-	ADD $1536, R7, R8
+	ADD $13312, R7, R8
 	WORD $0x4d40c904 // ld1r {v4.4s}, [x8]
-	ADD $1664, R7, R8
+	ADD $14144, R7, R8
 	WORD $0x4d40c905 // ld1r {v5.4s}, [x8]
-	ADD $1792, R7, R8
+	ADD $14976, R7, R8
 	WORD $0x4d40c906 // ld1r {v6.4s}, [x8]
-	ADD $1920, R7, R7
+	ADD $15808, R7, R7
 	WORD $0x4d40c8e7 // ld1r {v7.4s}, [x7]
 	PRFM (R2), PLDL1KEEP
 	ADD $64, R2, R7
@@ -7399,12 +8154,12 @@ more2:
 	WORD $0x6e212948 // sqxtun2 v8.16b, v10.8h
 	WORD $0x2e212929 // sqxtun v9.8b, v9.8h
 	WORD $0x6e212969 // sqxtun2 v9.16b, v11.8h
-	FMOVQ 1968(R26), F10
+	FMOVQ 2032(R26), F10
 	WORD $0x6e2a6d08 // umin v8.16b, v8.16b, v10.16b
-	FMOVQ 1952(R26), F11
+	FMOVQ 2016(R26), F11
 	WORD $0x4e080168 // tbl v8.16b, {v11.16b}, v8.16b
 	WORD $0x6e2a6d29 // umin v9.16b, v9.16b, v10.16b
-	FMOVQ 1984(R26), F12
+	FMOVQ 2048(R26), F12
 	WORD $0x4e090189 // tbl v9.16b, {v12.16b}, v9.16b
 	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
 	ADD $192, R2, R7
@@ -7802,7 +8557,7 @@ more2:
 	CSEL LT, R1, R4, R1
 	PRFM (R1), PLDL1KEEP
 	FMOVQ 0(R3), F0
-	FMOVQ 2000(R26), F1
+	FMOVQ 2064(R26), F1
 	WORD $0x4e010000 // tbl v0.16b, {v0.16b}, v1.16b
 	FMOVQ 16(R3), F2
 	WORD $0x4e010042 // tbl v2.16b, {v2.16b}, v1.16b
@@ -7818,7 +8573,7 @@ more2:
 	WORD $0x4e847862 // zip2 v2.4s, v3.4s, v4.4s
 	WORD $0x4ec23800 // zip1 v0.2d, v0.2d, v2.2d
 	WORD $0x4e076302 // tbl v2.16b, {v24.16b-v27.16b}, v7.16b
-	FMOVQ 2080(R26), F3
+	FMOVQ 2144(R26), F3
 	WORD $0x6e231ce4 // eor v4.16b, v7.16b, v3.16b
 	WORD $0x4e047382 // tbx v2.16b, {v28.16b-v31.16b}, v4.16b
 	WORD $0x4e056304 // tbl v4.16b, {v24.16b-v27.16b}, v5.16b
@@ -7829,14 +8584,14 @@ more2:
 	WORD $0x6e231c00 // eor v0.16b, v0.16b, v3.16b
 	WORD $0x4e007384 // tbx v4.16b, {v28.16b-v31.16b}, v0.16b
 	WORD $0x4e241c40 // and v0.16b, v2.16b, v4.16b
-	FMOVQ 2016(R26), F2
+	FMOVQ 2080(R26), F2
 	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
-	FMOVQ 2032(R26), F4
+	FMOVQ 2096(R26), F4
 	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
-	FMOVQ 2048(R26), F5
+	FMOVQ 2112(R26), F5
 	WORD $0x4ea59c00 // mul v0.4s, v0.4s, v5.4s
 	WORD $0x6f240400 // ushr v0.4s, v0.4s, #28
-	FMOVQ 2064(R26), F6
+	FMOVQ 2128(R26), F6
 	WORD $0x4ea69c00 // mul v0.4s, v0.4s, v6.4s
 	WORD $0x4eb1b800 // addv s0, v0.4s
 	WORD $0x1e260001 // fmov w1, s0
@@ -8175,24 +8930,24 @@ more4:
 	ADD R5, R0, R5
 	LSL $3, R1, R6
 	ADD R6, R0, R6
-	MOVD r+48(FP), R7
+	MOVD c+48(FP), R7
 	MOVD cluster+56(FP), R8
 	ADD R8<<2, R7, R7
-	ADD $1024, R7, R8
+	ADD $9984, R7, R8
 	WORD $0x4d40c900 // ld1r {v0.4s}, [x8]
-	ADD $1152, R7, R8
+	ADD $10816, R7, R8
 	WORD $0x4d40c901 // ld1r {v1.4s}, [x8]
-	ADD $1280, R7, R8
+	ADD $11648, R7, R8
 	WORD $0x4d40c902 // ld1r {v2.4s}, [x8]
-	ADD $1408, R7, R8
+	ADD $12480, R7, R8
 	WORD $0x4d40c903 // ld1r {v3.4s}, [x8]
-	ADD $1536, R7, R8
+	ADD $13312, R7, R8
 	WORD $0x4d40c904 // ld1r {v4.4s}, [x8]
-	ADD $1664, R7, R8
+	ADD $14144, R7, R8
 	WORD $0x4d40c905 // ld1r {v5.4s}, [x8]
-	ADD $1792, R7, R8
+	ADD $14976, R7, R8
 	WORD $0x4d40c906 // ld1r {v6.4s}, [x8]
-	ADD $1920, R7, R7
+	ADD $15808, R7, R7
 	WORD $0x4d40c8e7 // ld1r {v7.4s}, [x7]
 	PRFM (R2), PLDL1KEEP
 	ADD $64, R2, R7
@@ -8263,12 +9018,12 @@ more4:
 	WORD $0x6e212948 // sqxtun2 v8.16b, v10.8h
 	WORD $0x2e212929 // sqxtun v9.8b, v9.8h
 	WORD $0x6e212969 // sqxtun2 v9.16b, v11.8h
-	FMOVQ 1968(R26), F10
+	FMOVQ 2032(R26), F10
 	WORD $0x6e2a6d08 // umin v8.16b, v8.16b, v10.16b
-	FMOVQ 1952(R26), F11
+	FMOVQ 2016(R26), F11
 	WORD $0x4e080168 // tbl v8.16b, {v11.16b}, v8.16b
 	WORD $0x6e2a6d29 // umin v9.16b, v9.16b, v10.16b
-	FMOVQ 1984(R26), F12
+	FMOVQ 2048(R26), F12
 	WORD $0x4e090189 // tbl v9.16b, {v12.16b}, v9.16b
 	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
 	ADD $192, R2, R7
@@ -8826,7 +9581,7 @@ more4:
 	CSEL LT, R1, R4, R1
 	PRFM (R1), PLDL1KEEP
 	FMOVQ 0(R3), F0
-	FMOVQ 2000(R26), F1
+	FMOVQ 2064(R26), F1
 	WORD $0x4e010000 // tbl v0.16b, {v0.16b}, v1.16b
 	FMOVQ 16(R3), F2
 	WORD $0x4e010042 // tbl v2.16b, {v2.16b}, v1.16b
@@ -8842,7 +9597,7 @@ more4:
 	WORD $0x4e847862 // zip2 v2.4s, v3.4s, v4.4s
 	WORD $0x4ec23800 // zip1 v0.2d, v0.2d, v2.2d
 	WORD $0x4e076302 // tbl v2.16b, {v24.16b-v27.16b}, v7.16b
-	FMOVQ 2080(R26), F3
+	FMOVQ 2144(R26), F3
 	WORD $0x6e231ce4 // eor v4.16b, v7.16b, v3.16b
 	WORD $0x4e047382 // tbx v2.16b, {v28.16b-v31.16b}, v4.16b
 	WORD $0x4e056304 // tbl v4.16b, {v24.16b-v27.16b}, v5.16b
@@ -8853,14 +9608,14 @@ more4:
 	WORD $0x6e231c00 // eor v0.16b, v0.16b, v3.16b
 	WORD $0x4e007384 // tbx v4.16b, {v28.16b-v31.16b}, v0.16b
 	WORD $0x4e241c40 // and v0.16b, v2.16b, v4.16b
-	FMOVQ 2016(R26), F2
+	FMOVQ 2080(R26), F2
 	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
-	FMOVQ 2032(R26), F4
+	FMOVQ 2096(R26), F4
 	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
-	FMOVQ 2048(R26), F5
+	FMOVQ 2112(R26), F5
 	WORD $0x4ea59c00 // mul v0.4s, v0.4s, v5.4s
 	WORD $0x6f240400 // ushr v0.4s, v0.4s, #28
-	FMOVQ 2064(R26), F6
+	FMOVQ 2128(R26), F6
 	WORD $0x4ea69c00 // mul v0.4s, v0.4s, v6.4s
 	WORD $0x4eb1b800 // addv s0, v0.4s
 	WORD $0x1e260001 // fmov w1, s0
@@ -9191,8 +9946,8 @@ done1:
 
 TEXT ·barycentricPlanesNEON(SB), 0, $216-40
 	MOVD $constants<>(SB), R26
-	FMOVQ 2112(R26), F31
-	FMOVQ 2096(R26), F30
+	FMOVQ 752(R26), F31
+	FMOVQ 2160(R26), F30
 	FMOVQ 592(R26), F29
 	MOVD c+0(FP), R24
 	MOVD view+8(FP), R0
@@ -9292,7 +10047,7 @@ loop2:
 	WORD $0x4ea0f94c // fabs v12.4s, v10.4s
 	WORD $0x4ea0f96d // fabs v13.4s, v11.4s
 	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	FMOVQ 1136(R26), F13
+	FMOVQ 1232(R26), F13
 	WORD $0x6e20ddae // fmul v14.4s, v13.4s, v0.4s
 	WORD $0x6eace5cc // fcmgt v12.4s, v14.4s, v12.4s
 	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
@@ -9596,7 +10351,7 @@ loop2:
 	WORD $0x6e29dd24 // fmul v4.4s, v9.4s, v9.4s
 	WORD $0x4e25cca4 // fmla v4.4s, v5.4s, v5.4s
 	WORD $0x4e23cc64 // fmla v4.4s, v3.4s, v3.4s
-	FMOVQ 1072(R26), F6
+	FMOVQ 1168(R26), F6
 	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
 	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
 	FMOVQ 592(R26), F6
@@ -9653,7 +10408,7 @@ loop2:
 	WORD $0x6e2cdd93 // fmul v19.4s, v12.4s, v12.4s
 	WORD $0x4e2fcdf3 // fmla v19.4s, v15.4s, v15.4s
 	WORD $0x4e32ce53 // fmla v19.4s, v18.4s, v18.4s
-	FMOVQ 1280(R26), F20
+	FMOVQ 1360(R26), F20
 	WORD $0x6eb4e673 // fcmgt v19.4s, v19.4s, v20.4s
 	WORD $0x6ef31c8a // bif v10.16b, v4.16b, v19.16b
 	WORD $0x6ef31cab // bif v11.16b, v5.16b, v19.16b
@@ -9683,7 +10438,7 @@ loop2:
 	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
 	FMOVQ 400(R26), F4
 	WORD $0x6ea3e483 // fcmgt v3.4s, v4.4s, v3.4s
-	FMOVQ 1296(R26), F4
+	FMOVQ 816(R26), F4
 	WORD $0x6e661c83 // bsl v3.16b, v4.16b, v6.16b
 	FMOVQ F3, 4864(R0)
 	WORD $0x6e23dd44 // fmul v4.4s, v10.4s, v3.4s
@@ -9862,9 +10617,9 @@ TEXT ·placePointsNEON(SB), 0, $0-56
 	MOVD $constants<>(SB), R26
 	FMOVQ 592(R26), F29
 	FMOVQ 400(R26), F28
-	FMOVQ 2128(R26), F20
-	FMOVQ 768(R26), F19
-	FMOVQ 2144(R26), F18
+	FMOVQ 2176(R26), F20
+	FMOVQ 880(R26), F19
+	FMOVQ 2192(R26), F18
 	FMOVQ 0(R26), F17
 	FMOVQ 320(R26), F16
 	MOVD out+0(FP), R21
@@ -9960,8 +10715,8 @@ done1:
 
 TEXT ·outlineNEON(SB), 0, $0-160
 	MOVD $constants<>(SB), R26
-	FMOVQ 992(R26), F31
-	FMOVQ 1008(R26), F29
+	FMOVQ 1088(R26), F31
+	FMOVQ 1104(R26), F29
 	FMOVQ 400(R26), F23
 	FMOVQ 608(R26), F22
 	MOVD color_base+0(FP), R24
@@ -9983,7 +10738,7 @@ TEXT ·outlineNEON(SB), 0, $0-160
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
 	ADD $16, R0, R0
 	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
-	FMOVQ 2160(R26), F2
+	FMOVQ 2208(R26), F2
 	WORD $0x6ea1845e // sub v30.4s, v2.4s, v1.4s
 	WORD $0x4e3f1c02 // and v2.16b, v0.16b, v31.16b
 	WORD $0x4ea19c59 // mul v25.4s, v2.4s, v1.4s
@@ -10037,7 +10792,7 @@ TEXT ·ambientOcclusionNEON(SB), 0, $0-112
 	FMOVQ 592(R26), F31
 	FMOVQ 400(R26), F30
 	FMOVQ 608(R26), F29
-	FMOVQ 1440(R26), F23
+	FMOVQ 1504(R26), F23
 	MOVD shade_base+0(FP), R24
 	MOVD depth_base+24(FP), R22
 	MOVD before_base+48(FP), R21
@@ -10153,7 +10908,7 @@ TEXT ·bilateralBlurNEON(SB), 0, $0-184
 	MOVD $constants<>(SB), R26
 	FMOVQ 400(R26), F31
 	FMOVQ 656(R26), F27
-	FMOVQ 1472(R26), F26
+	FMOVQ 1536(R26), F26
 	MOVD blurred_base+0(FP), R24
 	MOVD value_base+24(FP), R22
 	MOVD before_base+48(FP), R21
@@ -10214,17 +10969,17 @@ done1:
 TEXT ·depthStepsNEON(SB), 0, $0-88
 	MOVD $constants<>(SB), R26
 	FMOVQ 400(R26), F31
-	FMOVQ 768(R26), F30
+	FMOVQ 880(R26), F30
 	FMOVQ 592(R26), F29
 	FMOVQ 624(R26), F28
 	FMOVQ 608(R26), F22
-	FMOVQ 1584(R26), F21
-	FMOVQ 2192(R26), F20
-	FMOVQ 2176(R26), F19
-	FMOVQ 2208(R26), F18
-	FMOVQ 2224(R26), F17
+	FMOVQ 1648(R26), F21
+	FMOVQ 2240(R26), F20
+	FMOVQ 2224(R26), F19
+	FMOVQ 2256(R26), F18
+	FMOVQ 2272(R26), F17
 	FMOVQ 0(R26), F16
-	FMOVQ 1264(R26), F15
+	FMOVQ 1344(R26), F15
 	MOVD shade_base+0(FP), R24
 	MOVD depths_base+24(FP), R0
 	MOVD at+48(FP), R1
@@ -10385,7 +11140,7 @@ loop2:
 	WORD $0x4e37cce8 // fmla v8.4s, v7.4s, v23.4s
 	WORD $0x4ea5ccc8 // fmls v8.4s, v6.4s, v5.4s
 	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
-	FMOVQ 1264(R26), F5
+	FMOVQ 1344(R26), F5
 	WORD $0x4ea4cf85 // fmls v5.4s, v28.4s, v4.4s
 	WORD $0x4e3fc4a4 // fmaxnm v4.4s, v5.4s, v31.4s
 	WORD $0x4ebdc484 // fminnm v4.4s, v4.4s, v29.4s
@@ -10409,9 +11164,9 @@ done1:
 TEXT ·addUnseenStepsNEON(SB), 0, $0-152
 	MOVD $constants<>(SB), R26
 	FMOVQ 464(R26), F31
-	FMOVQ 880(R26), F30
+	FMOVQ 992(R26), F30
 	FMOVQ 400(R26), F29
-	FMOVQ 2240(R26), F28
+	FMOVQ 2288(R26), F28
 	FMOVQ 608(R26), F27
 	FMOVQ 592(R26), F26
 	MOVD shade_base+0(FP), R24
@@ -10502,7 +11257,7 @@ done1:
 
 TEXT ·boxBlurNEON(SB), 0, $0-104
 	MOVD $constants<>(SB), R26
-	FMOVQ 1056(R26), F31
+	FMOVQ 1152(R26), F31
 	MOVD mean_base+0(FP), R23
 	MOVD a_base+24(FP), R22
 	MOVD b_base+48(FP), R21
@@ -10529,14 +11284,14 @@ done1:
 TEXT ·darkenNEON(SB), 0, $0-80
 	MOVD $constants<>(SB), R26
 	FMOVQ 400(R26), F31
-	FMOVQ 992(R26), F30
-	FMOVQ 1024(R26), F29
+	FMOVQ 1088(R26), F30
+	FMOVQ 1120(R26), F29
 	FMOVQ 592(R26), F28
-	FMOVQ 976(R26), F27
-	FMOVQ 2256(R26), F26
-	FMOVQ 1008(R26), F25
-	FMOVQ 1040(R26), F24
-	FMOVQ 2272(R26), F23
+	FMOVQ 768(R26), F27
+	FMOVQ 2304(R26), F26
+	FMOVQ 1104(R26), F25
+	FMOVQ 1136(R26), F24
+	FMOVQ 2320(R26), F23
 	MOVD color_base+0(FP), R24
 	MOVD shade_base+24(FP), R22
 	MOVD depth_base+48(FP), R21
@@ -10553,7 +11308,7 @@ loop2:
 	WORD $0x6ebfe443 // fcmgt v3.4s, v2.4s, v31.4s
 	WORD $0x6e7f1c43 // bsl v3.16b, v2.16b, v31.16b
 	WORD $0x4ebcc462 // fminnm v2.4s, v3.4s, v28.4s
-	FMOVQ 2256(R26), F3
+	FMOVQ 2304(R26), F3
 	WORD $0x4ea2cf63 // fmls v3.4s, v27.4s, v2.4s
 	WORD $0x4ea1b862 // fcvtzs v2.4s, v3.4s
 	WORD $0x4e3e1c03 // and v3.16b, v0.16b, v30.16b
@@ -10579,7 +11334,7 @@ done1:
 
 TEXT ·projectNEON(SB), 0, $0-64
 	MOVD $constants<>(SB), R26
-	FMOVQ 2096(R26), F31
+	FMOVQ 2160(R26), F31
 	FMOVQ 592(R26), F12
 	MOVD out+0(FP), R24
 	MOVD positions_base+8(FP), R23
@@ -10678,7 +11433,7 @@ done1:
 
 TEXT ·projectInPerspectiveNEON(SB), 0, $0-64
 	MOVD $constants<>(SB), R26
-	FMOVQ 2096(R26), F31
+	FMOVQ 2160(R26), F31
 	FMOVQ 592(R26), F16
 	MOVD out+0(FP), R24
 	MOVD positions_base+8(FP), R23
@@ -10764,7 +11519,7 @@ done1:
 
 TEXT ·projectCornersNEON(SB), 0, $0-40
 	MOVD $constants<>(SB), R26
-	FMOVQ 2096(R26), F31
+	FMOVQ 2160(R26), F31
 	FMOVQ 592(R26), F12
 	MOVD out+0(FP), R24
 	MOVD p+8(FP), R23
@@ -11041,22 +11796,22 @@ loop2:
 	FMOVQ 416(R26), F9
 	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
 	WORD $0x6ea6e4e7 // fcmgt v7.4s, v7.4s, v6.4s
-	FMOVQ 1088(R26), F9
+	FMOVQ 1184(R26), F9
 	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
 	WORD $0x4ea71d07 // orr v7.16b, v8.16b, v7.16b
 	WORD $0x6e24dd68 // fmul v8.4s, v11.4s, v4.4s
 	WORD $0x6ea8e4a8 // fcmgt v8.4s, v5.4s, v8.4s
-	FMOVQ 2144(R26), F9
+	FMOVQ 2192(R26), F9
 	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
 	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
 	WORD $0x6e24dd48 // fmul v8.4s, v10.4s, v4.4s
 	WORD $0x6ea8e4c8 // fcmgt v8.4s, v6.4s, v8.4s
-	FMOVQ 1104(R26), F9
+	FMOVQ 1200(R26), F9
 	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
 	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
 	FMOVQ 16(RSP), F8
 	WORD $0x6e28e463 // fcmge v3.4s, v3.4s, v8.4s
-	FMOVQ 2288(R26), F8
+	FMOVQ 2336(R26), F8
 	WORD $0x4e631d03 // bic v3.16b, v8.16b, v3.16b
 	WORD $0x4ea31ce3 // orr v3.16b, v7.16b, v3.16b
 	FMOVQ 32(RSP), F7
@@ -11070,16 +11825,16 @@ loop2:
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x6ebde400 // fcmgt v0.4s, v0.4s, v29.4s
-	FMOVQ 1632(R26), F1
+	FMOVQ 1696(R26), F1
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
 	WORD $0x4ea0f8a1 // fabs v1.4s, v5.4s
 	WORD $0x4ea0f8c2 // fabs v2.4s, v6.4s
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ 1136(R26), F2
+	FMOVQ 1232(R26), F2
 	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
 	WORD $0x6ea1e441 // fcmgt v1.4s, v2.4s, v1.4s
-	FMOVQ 2304(R26), F2
+	FMOVQ 2352(R26), F2
 	WORD $0x4e611c41 // bic v1.16b, v2.16b, v1.16b
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	WORD $0x4e201fe1 // and v1.16b, v31.16b, v0.16b
@@ -11148,7 +11903,7 @@ done2:
 
 TEXT ·aimRaysNEON(SB), 0, $408-72
 	MOVD $constants<>(SB), R26
-	FMOVQ 1296(R26), F31
+	FMOVQ 816(R26), F31
 	MOVD out+0(FP), R21
 	MOVD rays+8(FP), R23
 	MOVD boxes+16(FP), R0
@@ -11157,85 +11912,85 @@ TEXT ·aimRaysNEON(SB), 0, $408-72
 	MOVD window+40(FP), R3
 	MOVD cast+48(FP), R4
 	MOVD n+56(FP), R5
-	WORD $0x4d40c880 // ld1r {v0.4s}, [x4]
-	FMOVQ F0, 16(RSP)
 	ADD $1152, R0, R6
-	WORD $0x4d40c8c1 // ld1r {v1.4s}, [x6]
-	FMOVQ F1, 32(RSP)
+	WORD $0x4d40c8c0 // ld1r {v0.4s}, [x6]
+	FMOVQ F0, 16(RSP)
 	ADD $1156, R0, R6
-	WORD $0x4d40c8c1 // ld1r {v1.4s}, [x6]
-	FMOVQ F1, 48(RSP)
+	WORD $0x4d40c8c0 // ld1r {v0.4s}, [x6]
+	FMOVQ F0, 32(RSP)
 	ADD $1160, R0, R6
-	WORD $0x4d40c8c1 // ld1r {v1.4s}, [x6]
-	FMOVQ F1, 64(RSP)
+	WORD $0x4d40c8c0 // ld1r {v0.4s}, [x6]
+	FMOVQ F0, 48(RSP)
 	ADD $1164, R0, R6
-	WORD $0x4d40c8c1 // ld1r {v1.4s}, [x6]
+	WORD $0x4d40c8c0 // ld1r {v0.4s}, [x6]
 	ADD $1168, R0, R6
-	WORD $0x4d40c8c2 // ld1r {v2.4s}, [x6]
+	WORD $0x4d40c8c1 // ld1r {v1.4s}, [x6]
 	ADD $1172, R0, R6
-	WORD $0x4d40c8c3 // ld1r {v3.4s}, [x6]
+	WORD $0x4d40c8c2 // ld1r {v2.4s}, [x6]
 	ADD $1176, R0, R6
-	WORD $0x4d40c8c4 // ld1r {v4.4s}, [x6]
+	WORD $0x4d40c8c3 // ld1r {v3.4s}, [x6]
 	ADD $1180, R0, R6
-	WORD $0x4d40c8c5 // ld1r {v5.4s}, [x6]
-	FMOVQ F5, 80(RSP)
+	WORD $0x4d40c8c4 // ld1r {v4.4s}, [x6]
+	FMOVQ F4, 64(RSP)
 	ADD $1184, R0, R0
-	WORD $0x4d40c805 // ld1r {v5.4s}, [x0]
-	WORD $0x4f385486 // shl v6.4s, v4.4s, #24
-	WORD $0x4f2804c6 // sshr v6.4s, v6.4s, #24
-	WORD $0x4e21d8dd // scvtf v29.4s, v6.4s
-	WORD $0x4f305486 // shl v6.4s, v4.4s, #16
-	WORD $0x4f2804c6 // sshr v6.4s, v6.4s, #24
-	WORD $0x4e21d8dc // scvtf v28.4s, v6.4s
-	WORD $0x4f285484 // shl v4.4s, v4.4s, #8
-	WORD $0x4f280484 // sshr v4.4s, v4.4s, #24
-	WORD $0x4e21d89b // scvtf v27.4s, v4.4s
-	ADD $4, R4, R0
 	WORD $0x4d40c804 // ld1r {v4.4s}, [x0]
+	WORD $0x4f385465 // shl v5.4s, v3.4s, #24
+	WORD $0x4f2804a5 // sshr v5.4s, v5.4s, #24
+	WORD $0x4e21d8bd // scvtf v29.4s, v5.4s
+	WORD $0x4f305465 // shl v5.4s, v3.4s, #16
+	WORD $0x4f2804a5 // sshr v5.4s, v5.4s, #24
+	WORD $0x4e21d8bc // scvtf v28.4s, v5.4s
+	WORD $0x4f285463 // shl v3.4s, v3.4s, #8
+	WORD $0x4f280463 // sshr v3.4s, v3.4s, #24
+	WORD $0x4e21d87b // scvtf v27.4s, v3.4s
+	ADD $4, R4, R0
+	WORD $0x4d40c803 // ld1r {v3.4s}, [x0]
 	WORD $0x4d40c85a // ld1r {v26.4s}, [x2]
 	ADD $4, R2, R0
 	WORD $0x4d40c819 // ld1r {v25.4s}, [x0]
 	ADD $8, R2, R0
 	WORD $0x4d40c818 // ld1r {v24.4s}, [x0]
-	WORD $0x6e3adfa6 // fmul v6.4s, v29.4s, v26.4s
-	WORD $0x6e39df87 // fmul v7.4s, v28.4s, v25.4s
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x6e38df67 // fmul v7.4s, v27.4s, v24.4s
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	WORD $0x6e3adfa5 // fmul v5.4s, v29.4s, v26.4s
+	WORD $0x6e39df86 // fmul v6.4s, v28.4s, v25.4s
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	WORD $0x6e38df66 // fmul v6.4s, v27.4s, v24.4s
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
 	ADD $12, R2, R0
 	WORD $0x4d40c817 // ld1r {v23.4s}, [x0]
 	ADD $16, R2, R0
 	WORD $0x4d40c816 // ld1r {v22.4s}, [x0]
 	ADD $20, R2, R0
-	WORD $0x4d40c807 // ld1r {v7.4s}, [x0]
-	FMOVQ F7, 96(RSP)
-	WORD $0x6e37dfa8 // fmul v8.4s, v29.4s, v23.4s
-	WORD $0x6e36df89 // fmul v9.4s, v28.4s, v22.4s
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	WORD $0x6e27df67 // fmul v7.4s, v27.4s, v7.4s
-	WORD $0x4e27d507 // fadd v7.4s, v8.4s, v7.4s
-	WORD $0x4ea0f8c6 // fabs v6.4s, v6.4s
-	WORD $0x4ea0f8e7 // fabs v7.4s, v7.4s
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
-	WORD $0x4e24d4a4 // fadd v4.4s, v5.4s, v4.4s
-	FMOVQ F4, 112(RSP)
-	ADD $8, R4, R0
-	WORD $0x4d40c804 // ld1r {v4.4s}, [x0]
-	ADD $12, R4, R0
-	WORD $0x4d40c805 // ld1r {v5.4s}, [x0]
-	ADD $16, R4, R0
 	WORD $0x4d40c806 // ld1r {v6.4s}, [x0]
-	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
-	FMOVQ F1, 128(RSP)
-	WORD $0x4e25d441 // fadd v1.4s, v2.4s, v5.4s
-	FMOVQ F1, 144(RSP)
-	WORD $0x4e26d461 // fadd v1.4s, v3.4s, v6.4s
-	FMOVQ F1, 160(RSP)
+	FMOVQ F6, 80(RSP)
+	WORD $0x6e37dfa7 // fmul v7.4s, v29.4s, v23.4s
+	WORD $0x6e36df88 // fmul v8.4s, v28.4s, v22.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x6e26df66 // fmul v6.4s, v27.4s, v6.4s
+	WORD $0x4e26d4e6 // fadd v6.4s, v7.4s, v6.4s
+	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
+	WORD $0x4ea0f8c6 // fabs v6.4s, v6.4s
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	FMOVQ F3, 96(RSP)
+	ADD $8, R4, R0
+	WORD $0x4d40c803 // ld1r {v3.4s}, [x0]
+	ADD $12, R4, R0
+	WORD $0x4d40c804 // ld1r {v4.4s}, [x0]
+	ADD $16, R4, R0
+	WORD $0x4d40c805 // ld1r {v5.4s}, [x0]
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	FMOVQ F0, 112(RSP)
+	WORD $0x4e24d420 // fadd v0.4s, v1.4s, v4.4s
+	FMOVQ F0, 128(RSP)
+	WORD $0x4e25d440 // fadd v0.4s, v2.4s, v5.4s
+	FMOVQ F0, 144(RSP)
 	LSL $2, R5, R22
 	MOVD $0, R0
 	MOVD R0, R25
 	MOVD R0, R24
+	WORD $0x4d40c880 // ld1r {v0.4s}, [x4]
+	FMOVQ F0, 160(RSP)
 	WORD $0x4d40c861 // ld1r {v1.4s}, [x3]
 	FMOVQ F1, 176(RSP)
 	ADD $4, R3, R0
@@ -11289,82 +12044,82 @@ TEXT ·aimRaysNEON(SB), 0, $408-72
 	BGE done1
 loop2:
 	WORD $0x3cf96ae0 // ldr q0, [x23, x25]
-	WORD $0x4f285401 // shl v1.4s, v0.4s, #8
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	FMOVQ 176(RSP), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
 	ADD R25<<0, R23, R0
-	FMOVQ 320(R0), F2
-	WORD $0x4f285442 // shl v2.4s, v2.4s, #8
-	WORD $0x4e21d843 // scvtf v3.4s, v2.4s
-	FMOVQ 192(RSP), F4
+	FMOVQ 320(R0), F1
+	FMOVQ 640(R0), F2
+	WORD $0x4f285403 // shl v3.4s, v0.4s, #8
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	FMOVQ 176(RSP), F4
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	FMOVQ 224(RSP), F4
-	WORD $0x6e24dc25 // fmul v5.4s, v1.4s, v4.4s
-	FMOVQ 240(RSP), F6
-	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
-	WORD $0x6e24dc64 // fmul v4.4s, v3.4s, v4.4s
-	FMOVQ 256(RSP), F6
-	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
-	WORD $0x6e3adca6 // fmul v6.4s, v5.4s, v26.4s
-	WORD $0x6e37dc87 // fmul v7.4s, v4.4s, v23.4s
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	FMOVQ 272(RSP), F7
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x6e39dca7 // fmul v7.4s, v5.4s, v25.4s
-	WORD $0x6e36dc88 // fmul v8.4s, v4.4s, v22.4s
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	FMOVQ 288(RSP), F8
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	WORD $0x6e38dca5 // fmul v5.4s, v5.4s, v24.4s
-	FMOVQ 96(RSP), F8
-	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
-	WORD $0x4e24d4a4 // fadd v4.4s, v5.4s, v4.4s
-	FMOVQ 304(RSP), F5
+	WORD $0x4f285421 // shl v1.4s, v1.4s, #8
+	WORD $0x4e21d824 // scvtf v4.4s, v1.4s
+	FMOVQ 192(RSP), F5
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	WORD $0x6e3edc21 // fmul v1.4s, v1.4s, v30.4s
+	FMOVQ 224(RSP), F5
+	WORD $0x6e25dc66 // fmul v6.4s, v3.4s, v5.4s
+	FMOVQ 240(RSP), F7
+	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
+	WORD $0x6e25dc85 // fmul v5.4s, v4.4s, v5.4s
+	FMOVQ 256(RSP), F7
+	WORD $0x4ea7d4a5 // fsub v5.4s, v5.4s, v7.4s
+	WORD $0x6e3adcc7 // fmul v7.4s, v6.4s, v26.4s
+	WORD $0x6e37dca8 // fmul v8.4s, v5.4s, v23.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	FMOVQ 272(RSP), F8
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x6e39dcc8 // fmul v8.4s, v6.4s, v25.4s
+	WORD $0x6e36dca9 // fmul v9.4s, v5.4s, v22.4s
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	FMOVQ 288(RSP), F9
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	WORD $0x6e38dcc6 // fmul v6.4s, v6.4s, v24.4s
+	FMOVQ 80(RSP), F9
+	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
+	WORD $0x4e25d4c5 // fadd v5.4s, v6.4s, v5.4s
+	FMOVQ 304(RSP), F6
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
 	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
-	WORD $0x6e3adc25 // fmul v5.4s, v1.4s, v26.4s
-	WORD $0x6e37dc69 // fmul v9.4s, v3.4s, v23.4s
-	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
-	FMOVQ 320(RSP), F9
-	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
-	WORD $0x6e39dc29 // fmul v9.4s, v1.4s, v25.4s
-	WORD $0x6e36dc6a // fmul v10.4s, v3.4s, v22.4s
-	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	FMOVQ 336(RSP), F10
-	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	WORD $0x6e38dc21 // fmul v1.4s, v1.4s, v24.4s
-	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	FMOVQ 352(RSP), F3
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	WORD $0x6e25ffe3 // fdiv v3.4s, v31.4s, v5.4s
-	WORD $0x6e29ffe8 // fdiv v8.4s, v31.4s, v9.4s
-	WORD $0x6e21ffea // fdiv v10.4s, v31.4s, v1.4s
-	FMOVQ 640(R0), F11
-	FMOVQ 2320(R26), F12
-	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
+	WORD $0x6e3edc84 // fmul v4.4s, v4.4s, v30.4s
+	WORD $0x6e3adc66 // fmul v6.4s, v3.4s, v26.4s
+	WORD $0x6e37dc8a // fmul v10.4s, v4.4s, v23.4s
+	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
+	FMOVQ 320(RSP), F10
+	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
+	WORD $0x6e39dc6a // fmul v10.4s, v3.4s, v25.4s
+	WORD $0x6e36dc8b // fmul v11.4s, v4.4s, v22.4s
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	FMOVQ 336(RSP), F11
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	WORD $0x6e38dc63 // fmul v3.4s, v3.4s, v24.4s
+	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	FMOVQ 352(RSP), F4
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	WORD $0x6e26ffe4 // fdiv v4.4s, v31.4s, v6.4s
+	WORD $0x6e2affe9 // fdiv v9.4s, v31.4s, v10.4s
+	WORD $0x6e23ffeb // fdiv v11.4s, v31.4s, v3.4s
+	FMOVQ 832(R26), F12
+	WORD $0x6e2cdc42 // fmul v2.4s, v2.4s, v12.4s
 	FMOVQ 208(RSP), F12
-	WORD $0x6e2cdd6c // fmul v12.4s, v11.4s, v12.4s
+	WORD $0x6e2cdc4c // fmul v12.4s, v2.4s, v12.4s
 	FMOVQ 368(RSP), F13
 	WORD $0x4eacd5ac // fsub v12.4s, v13.4s, v12.4s
-	WORD $0x6e3edd6b // fmul v11.4s, v11.4s, v30.4s
+	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
 	FMOVQ 384(RSP), F13
-	WORD $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
-	WORD $0x6e2bfd8b // fdiv v11.4s, v12.4s, v11.4s
+	WORD $0x4eadd442 // fsub v2.4s, v2.4s, v13.4s
+	WORD $0x6e22fd82 // fdiv v2.4s, v12.4s, v2.4s
+	FMOVQ 160(RSP), F12
+	WORD $0x4eacd442 // fsub v2.4s, v2.4s, v12.4s
 	FMOVQ 16(RSP), F12
-	WORD $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
-	FMOVQ 32(RSP), F12
-	WORD $0x4eacd4cc // fsub v12.4s, v6.4s, v12.4s
-	FMOVQ 48(RSP), F13
-	WORD $0x4eadd4ed // fsub v13.4s, v7.4s, v13.4s
-	FMOVQ 64(RSP), F14
-	WORD $0x4eaed48e // fsub v14.4s, v4.4s, v14.4s
-	WORD $0x6e25dfaf // fmul v15.4s, v29.4s, v5.4s
-	WORD $0x6e29df90 // fmul v16.4s, v28.4s, v9.4s
+	WORD $0x4eacd4ec // fsub v12.4s, v7.4s, v12.4s
+	FMOVQ 32(RSP), F13
+	WORD $0x4eadd50d // fsub v13.4s, v8.4s, v13.4s
+	FMOVQ 48(RSP), F14
+	WORD $0x4eaed4ae // fsub v14.4s, v5.4s, v14.4s
+	WORD $0x6e26dfaf // fmul v15.4s, v29.4s, v6.4s
+	WORD $0x6e2adf90 // fmul v16.4s, v28.4s, v10.4s
 	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	WORD $0x6e21df70 // fmul v16.4s, v27.4s, v1.4s
+	WORD $0x6e23df70 // fmul v16.4s, v27.4s, v3.4s
 	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
 	WORD $0x6e2fffef // fdiv v15.4s, v31.4s, v15.4s
 	WORD $0x6e2cdfb0 // fmul v16.4s, v29.4s, v12.4s
@@ -11372,21 +12127,21 @@ loop2:
 	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
 	WORD $0x6e2edf71 // fmul v17.4s, v27.4s, v14.4s
 	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
-	FMOVQ 80(RSP), F17
+	FMOVQ 64(RSP), F17
 	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
-	WORD $0x6e23dd8c // fmul v12.4s, v12.4s, v3.4s
-	WORD $0x4ea0f871 // fabs v17.4s, v3.4s
-	FMOVQ 128(RSP), F18
+	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
+	WORD $0x4ea0f891 // fabs v17.4s, v4.4s
+	FMOVQ 112(RSP), F18
 	WORD $0x6e31de51 // fmul v17.4s, v18.4s, v17.4s
 	WORD $0x4eb1d592 // fsub v18.4s, v12.4s, v17.4s
 	FMOVQ 400(R26), F19
 	WORD $0x4e33c652 // fmaxnm v18.4s, v18.4s, v19.4s
 	WORD $0x4e31d58c // fadd v12.4s, v12.4s, v17.4s
-	WORD $0x6eace571 // fcmgt v17.4s, v11.4s, v12.4s
-	WORD $0x6e6b1d91 // bsl v17.16b, v12.16b, v11.16b
-	WORD $0x6e28ddac // fmul v12.4s, v13.4s, v8.4s
-	WORD $0x4ea0f90d // fabs v13.4s, v8.4s
-	FMOVQ 144(RSP), F19
+	WORD $0x6eace451 // fcmgt v17.4s, v2.4s, v12.4s
+	WORD $0x6e621d91 // bsl v17.16b, v12.16b, v2.16b
+	WORD $0x6e29ddac // fmul v12.4s, v13.4s, v9.4s
+	WORD $0x4ea0f92d // fabs v13.4s, v9.4s
+	FMOVQ 128(RSP), F19
 	WORD $0x6e2dde6d // fmul v13.4s, v19.4s, v13.4s
 	WORD $0x4eadd593 // fsub v19.4s, v12.4s, v13.4s
 	WORD $0x6eb2e674 // fcmgt v20.4s, v19.4s, v18.4s
@@ -11394,9 +12149,9 @@ loop2:
 	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
 	WORD $0x6eace62d // fcmgt v13.4s, v17.4s, v12.4s
 	WORD $0x6e711d8d // bsl v13.16b, v12.16b, v17.16b
-	WORD $0x6e2addcc // fmul v12.4s, v14.4s, v10.4s
-	WORD $0x4ea0f94e // fabs v14.4s, v10.4s
-	FMOVQ 160(RSP), F17
+	WORD $0x6e2bddcc // fmul v12.4s, v14.4s, v11.4s
+	WORD $0x4ea0f96e // fabs v14.4s, v11.4s
+	FMOVQ 144(RSP), F17
 	WORD $0x6e2ede2e // fmul v14.4s, v17.4s, v14.4s
 	WORD $0x4eaed591 // fsub v17.4s, v12.4s, v14.4s
 	WORD $0x6eb4e632 // fcmgt v18.4s, v17.4s, v20.4s
@@ -11406,7 +12161,7 @@ loop2:
 	WORD $0x6e6d1d8e // bsl v14.16b, v12.16b, v13.16b
 	WORD $0x6e2fde0c // fmul v12.4s, v16.4s, v15.4s
 	WORD $0x4ea0f9ed // fabs v13.4s, v15.4s
-	FMOVQ 112(RSP), F15
+	FMOVQ 96(RSP), F15
 	WORD $0x6e2ddded // fmul v13.4s, v15.4s, v13.4s
 	WORD $0x4eadd58f // fsub v15.4s, v12.4s, v13.4s
 	WORD $0x6eb2e5f0 // fcmgt v16.4s, v15.4s, v18.4s
@@ -11415,20 +12170,20 @@ loop2:
 	WORD $0x6eace5cd // fcmgt v13.4s, v14.4s, v12.4s
 	WORD $0x6e6e1d8d // bsl v13.16b, v12.16b, v14.16b
 	WORD $0x6e30e5ac // fcmge v12.4s, v13.4s, v16.4s
-	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
-	FMOVQ 496(R26), F2
-	WORD $0x6e221c02 // eor v2.16b, v0.16b, v2.16b
-	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
-	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	FMOVQ 496(R26), F1
+	WORD $0x6e211c01 // eor v1.16b, v0.16b, v1.16b
+	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	ASR $2, R25, R0
-	WORD $0x4e040c02 // dup v2.4s, w0
+	WORD $0x4e040c01 // dup v1.4s, w0
 	FMOVQ 0(R26), F13
-	WORD $0x4ead8442 // add v2.4s, v2.4s, v13.4s
+	WORD $0x4ead8421 // add v1.4s, v1.4s, v13.4s
 	FMOVQ 400(RSP), F13
-	WORD $0x4ea235a2 // cmgt v2.4s, v13.4s, v2.4s
-	WORD $0x4e221d82 // and v2.16b, v12.16b, v2.16b
+	WORD $0x4ea135a1 // cmgt v1.4s, v13.4s, v1.4s
+	WORD $0x4e211d81 // and v1.16b, v12.16b, v1.16b
 	FMOVQ 320(R26), F12
-	WORD $0x4e2c1c4c // and v12.16b, v2.16b, v12.16b
+	WORD $0x4e2c1c2c // and v12.16b, v1.16b, v12.16b
 	WORD $0x4eb1b98c // addv s12, v12.4s
 	WORD $0x1e260180 // fmov w0, s12
 	ADD R26, R0, R0
@@ -11436,27 +12191,27 @@ loop2:
 	WORD $0x4e0c0000 // tbl v0.16b, {v0.16b}, v12.16b
 	ADD R24<<2, R21, R0
 	FMOVQ F0, 0(R0)
-	WORD $0x4e0c0160 // tbl v0.16b, {v11.16b}, v12.16b
+	WORD $0x4e0c0040 // tbl v0.16b, {v2.16b}, v12.16b
 	FMOVQ F0, 3200(R0)
-	WORD $0x4e0c00c0 // tbl v0.16b, {v6.16b}, v12.16b
-	FMOVQ F0, 320(R0)
 	WORD $0x4e0c00e0 // tbl v0.16b, {v7.16b}, v12.16b
-	FMOVQ F0, 640(R0)
-	WORD $0x4e0c0080 // tbl v0.16b, {v4.16b}, v12.16b
-	FMOVQ F0, 960(R0)
-	WORD $0x4e0c00a0 // tbl v0.16b, {v5.16b}, v12.16b
-	FMOVQ F0, 1280(R0)
-	WORD $0x4e0c0120 // tbl v0.16b, {v9.16b}, v12.16b
-	FMOVQ F0, 1600(R0)
-	WORD $0x4e0c0020 // tbl v0.16b, {v1.16b}, v12.16b
-	FMOVQ F0, 1920(R0)
-	WORD $0x4e0c0060 // tbl v0.16b, {v3.16b}, v12.16b
-	FMOVQ F0, 2240(R0)
+	FMOVQ F0, 320(R0)
 	WORD $0x4e0c0100 // tbl v0.16b, {v8.16b}, v12.16b
-	FMOVQ F0, 2560(R0)
+	FMOVQ F0, 640(R0)
+	WORD $0x4e0c00a0 // tbl v0.16b, {v5.16b}, v12.16b
+	FMOVQ F0, 960(R0)
+	WORD $0x4e0c00c0 // tbl v0.16b, {v6.16b}, v12.16b
+	FMOVQ F0, 1280(R0)
 	WORD $0x4e0c0140 // tbl v0.16b, {v10.16b}, v12.16b
+	FMOVQ F0, 1600(R0)
+	WORD $0x4e0c0060 // tbl v0.16b, {v3.16b}, v12.16b
+	FMOVQ F0, 1920(R0)
+	WORD $0x4e0c0080 // tbl v0.16b, {v4.16b}, v12.16b
+	FMOVQ F0, 2240(R0)
+	WORD $0x4e0c0120 // tbl v0.16b, {v9.16b}, v12.16b
+	FMOVQ F0, 2560(R0)
+	WORD $0x4e0c0160 // tbl v0.16b, {v11.16b}, v12.16b
 	FMOVQ F0, 2880(R0)
-	WORD $0x6f210440 // ushr v0.4s, v2.4s, #31
+	WORD $0x6f210420 // ushr v0.4s, v1.4s, #31
 	WORD $0x4eb1b800 // addv s0, v0.4s
 	WORD $0x1e260000 // fmov w0, s0
 	ADD R0, R24, R24
@@ -11470,10 +12225,10 @@ done1:
 TEXT ·castRaysNEON(SB), 0, $200-64
 	MOVD $constants<>(SB), R26
 	FMOVQ 400(R26), F18
-	FMOVQ 1296(R26), F17
+	FMOVQ 816(R26), F17
 	FMOVQ 464(R26), F16
 	FMOVQ 496(R26), F15
-	FMOVQ 2160(R26), F14
+	FMOVQ 2208(R26), F14
 	MOVD out+0(FP), R21
 	MOVD boxes+8(FP), R20
 	MOVD rays+16(FP), R23
@@ -11571,7 +12326,7 @@ loop4:
 	FMOVQ 112(RSP), F0
 	WORD $0x4e20d453 // fadd v19.4s, v2.4s, v0.4s
 	FMOVQ 496(R26), F30
-	FMOVQ 1872(R26), F31
+	FMOVQ 1936(R26), F31
 	MOVD $0, R25
 	CMP R24, R25
 	BGE done1
@@ -11686,7 +12441,7 @@ done1:
 	FMOVQ 192(RSP), F2
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
 	WORD $0x6e20fc20 // fdiv v0.4s, v1.4s, v0.4s
-	FMOVQ 1152(R26), F1
+	FMOVQ 784(R26), F1
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 512(R0)
 	FMOVQ F18, 640(R0)
@@ -11698,7 +12453,7 @@ done3:
 
 TEXT ·startSumsNEON(SB), 0, $0-56
 	MOVD $constants<>(SB), R26
-	FMOVQ 992(R26), F31
+	FMOVQ 1088(R26), F31
 	MOVD redBlue_base+0(FP), R24
 	MOVD greenAlpha_base+24(FP), R23
 	MOVD n+48(FP), R0
@@ -11727,7 +12482,7 @@ done1:
 
 TEXT ·addToSumsNEON(SB), 0, $0-80
 	MOVD $constants<>(SB), R26
-	FMOVQ 992(R26), F31
+	FMOVQ 1088(R26), F31
 	MOVD redBlue_base+0(FP), R24
 	MOVD greenAlpha_base+24(FP), R23
 	MOVD row_base+48(FP), R22
@@ -11756,8 +12511,8 @@ done1:
 
 TEXT ·meansNEON(SB), 0, $0-88
 	MOVD $constants<>(SB), R26
-	FMOVQ 2400(R26), F30
-	FMOVQ 2384(R26), F21
+	FMOVQ 2416(R26), F30
+	FMOVQ 736(R26), F21
 	MOVD out_base+0(FP), R21
 	MOVD redBlue_base+24(FP), R24
 	MOVD greenAlpha_base+48(FP), R23
@@ -11772,17 +12527,17 @@ TEXT ·meansNEON(SB), 0, $0-88
 	WORD $0x4ea1341d // cmgt v29.4s, v0.4s, v1.4s
 	FMOVQ 416(R26), F1
 	WORD $0x4ea1341c // cmgt v28.4s, v0.4s, v1.4s
-	FMOVQ 2144(R26), F1
+	FMOVQ 2192(R26), F1
 	WORD $0x4ea1341b // cmgt v27.4s, v0.4s, v1.4s
-	FMOVQ 1920(R26), F1
+	FMOVQ 1984(R26), F1
 	WORD $0x4ea1341a // cmgt v26.4s, v0.4s, v1.4s
-	FMOVQ 1088(R26), F1
+	FMOVQ 1184(R26), F1
 	WORD $0x4ea13419 // cmgt v25.4s, v0.4s, v1.4s
-	FMOVQ 2336(R26), F1
-	WORD $0x4ea13418 // cmgt v24.4s, v0.4s, v1.4s
-	FMOVQ 2352(R26), F1
-	WORD $0x4ea13417 // cmgt v23.4s, v0.4s, v1.4s
 	FMOVQ 2368(R26), F1
+	WORD $0x4ea13418 // cmgt v24.4s, v0.4s, v1.4s
+	FMOVQ 2384(R26), F1
+	WORD $0x4ea13417 // cmgt v23.4s, v0.4s, v1.4s
+	FMOVQ 2400(R26), F1
 	WORD $0x4ea13416 // cmgt v22.4s, v0.4s, v1.4s
 	CMP R22, R25
 	BGE done1
@@ -12041,7 +12796,7 @@ loop2:
 	WORD $0x4e3fe564 // fcmeq v4.4s, v11.4s, v31.4s
 	WORD $0x6e205884 // mvn v4.16b, v4.16b
 	WORD $0x4e631c84 // bic v4.16b, v4.16b, v3.16b
-	FMOVQ 2144(R26), F5
+	FMOVQ 2192(R26), F5
 	WORD $0x4ea535c5 // cmgt v5.4s, v14.4s, v5.4s
 	WORD $0x4ea237e2 // cmgt v2.4s, v31.4s, v2.4s
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
@@ -12088,7 +12843,7 @@ loop2:
 	WORD $0x4e0900a0 // tbl v0.16b, {v5.16b}, v9.16b
 	FMOVQ F0, 4608(R1)
 	WORD $0x4ea0f960 // fabs v0.4s, v11.4s
-	FMOVQ 2416(R26), F1
+	FMOVQ 2432(R26), F1
 	WORD $0x6ea0e420 // fcmgt v0.4s, v1.4s, v0.4s
 	WORD $0x4e631c00 // bic v0.16b, v0.16b, v3.16b
 	WORD $0x4eac84e1 // add v1.4s, v7.4s, v12.4s
@@ -12101,7 +12856,7 @@ loop2:
 	WORD $0x6ea48463 // sub v3.4s, v3.4s, v4.4s
 	WORD $0x4ea36421 // smax v1.4s, v1.4s, v3.4s
 	WORD $0x4ebe6421 // smax v1.4s, v1.4s, v30.4s
-	FMOVQ 1920(R26), F3
+	FMOVQ 1984(R26), F3
 	WORD $0x4ea335c3 // cmgt v3.4s, v14.4s, v3.4s
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e261c63 // and v3.16b, v3.16b, v6.16b
@@ -12181,7 +12936,7 @@ loop2:
 	WORD $0x4f3804c6 // sshr v6.4s, v6.4s, #8
 	WORD $0x4ebf64c6 // smax v6.4s, v6.4s, v31.4s
 	WORD $0x4eba6cc6 // smin v6.4s, v6.4s, v26.4s
-	FMOVQ 2368(R26), F7
+	FMOVQ 2400(R26), F7
 	WORD $0x4e671cc6 // bic v6.16b, v6.16b, v7.16b
 	WORD $0x4ea36c27 // smin v7.4s, v1.4s, v3.4s
 	WORD $0x4ea56ce7 // smin v7.4s, v7.4s, v5.4s
@@ -12197,7 +12952,7 @@ loop2:
 	WORD $0x4ebf6529 // smax v9.4s, v9.4s, v31.4s
 	WORD $0x4eba6d29 // smin v9.4s, v9.4s, v26.4s
 	WORD $0x6ea68529 // sub v9.4s, v9.4s, v6.4s
-	FMOVQ 1104(R26), F10
+	FMOVQ 1200(R26), F10
 	WORD $0x4eaa8529 // add v9.4s, v9.4s, v10.4s
 	WORD $0x6ebd8529 // sub v9.4s, v9.4s, v29.4s
 	WORD $0x4f3d0529 // sshr v9.4s, v9.4s, #3
@@ -12418,7 +13173,7 @@ loop2:
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x4ea0d460 // fsub v0.4s, v3.4s, v0.4s
 	FMOVQ F0, 4608(R1)
-	FMOVQ 976(R26), F0
+	FMOVQ 768(R26), F0
 	WORD $0x6e20dcc1 // fmul v1.4s, v6.4s, v0.4s
 	WORD $0x6e20dca0 // fmul v0.4s, v5.4s, v0.4s
 	FMOVQ F1, 5120(R1)
@@ -12460,15 +13215,15 @@ TEXT ·setLimitsNEON(SB), 0, $24-32
 	FMOVQ 400(R26), F31
 	FMOVQ 464(R26), F30
 	FMOVQ 416(R26), F29
-	FMOVQ 2112(R26), F28
-	FMOVQ 2432(R26), F27
+	FMOVQ 752(R26), F28
+	FMOVQ 2448(R26), F27
 	FMOVQ 592(R26), F26
-	FMOVQ 2448(R26), F25
-	FMOVQ 2464(R26), F24
-	FMOVQ 2240(R26), F23
-	FMOVQ 2496(R26), F22
-	FMOVQ 2128(R26), F21
-	FMOVQ 2480(R26), F19
+	FMOVQ 2464(R26), F25
+	FMOVQ 2480(R26), F24
+	FMOVQ 2288(R26), F23
+	FMOVQ 2512(R26), F22
+	FMOVQ 2176(R26), F21
+	FMOVQ 2496(R26), F19
 	MOVD out+0(FP), R22
 	MOVD in+8(FP), R24
 	MOVD window+16(FP), R0
@@ -12496,7 +13251,7 @@ loop2:
 	WORD $0x4f3804c6 // sshr v6.4s, v6.4s, #8
 	WORD $0x4ebf64c6 // smax v6.4s, v6.4s, v31.4s
 	WORD $0x4eb46cc6 // smin v6.4s, v6.4s, v20.4s
-	FMOVQ 2368(R26), F7
+	FMOVQ 2400(R26), F7
 	WORD $0x4e671cc6 // bic v6.16b, v6.16b, v7.16b
 	WORD $0x4ea36c27 // smin v7.4s, v1.4s, v3.4s
 	WORD $0x4ea56ce7 // smin v7.4s, v7.4s, v5.4s
@@ -12512,7 +13267,7 @@ loop2:
 	WORD $0x4ebf6508 // smax v8.4s, v8.4s, v31.4s
 	WORD $0x4eb46d08 // smin v8.4s, v8.4s, v20.4s
 	WORD $0x6ea68508 // sub v8.4s, v8.4s, v6.4s
-	FMOVQ 1104(R26), F9
+	FMOVQ 1200(R26), F9
 	WORD $0x4ea98508 // add v8.4s, v8.4s, v9.4s
 	WORD $0x6ebd8508 // sub v8.4s, v8.4s, v29.4s
 	WORD $0x4f3d0508 // sshr v8.4s, v8.4s, #3
@@ -12672,7 +13427,7 @@ loop2:
 	WORD $0x4ea09ce3 // mul v3.4s, v7.4s, v0.4s
 	WORD $0x4ebf6463 // smax v3.4s, v3.4s, v31.4s
 	WORD $0x4ea384a3 // add v3.4s, v5.4s, v3.4s
-	FMOVQ 2512(R26), F4
+	FMOVQ 2528(R26), F4
 	WORD $0x4ea33483 // cmgt v3.4s, v4.4s, v3.4s
 	WORD $0x4e631c21 // bic v1.16b, v1.16b, v3.16b
 	FMOVQ F9, 10240(R0)
@@ -12691,10 +13446,10 @@ done1:
 
 TEXT ·toneMapNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
-	FMOVQ 2528(R26), F30
+	FMOVQ 2544(R26), F30
 	FMOVQ 592(R26), F29
-	FMOVQ 2544(R26), F28
-	FMOVQ 2560(R26), F27
+	FMOVQ 2560(R26), F28
+	FMOVQ 2576(R26), F27
 	MOVD c+0(FP), R24
 	MOVW gain+8(FP), R0
 	WORD $0x4e040c1f // dup v31.4s, w0
@@ -12716,7 +13471,7 @@ loop2:
 	WORD $0x4e3ec444 // fmaxnm v4.4s, v2.4s, v30.4s
 	WORD $0x6ea4e465 // fcmgt v5.4s, v3.4s, v4.4s
 	WORD $0x6e641c65 // bsl v5.16b, v3.16b, v4.16b
-	FMOVQ 2544(R26), F3
+	FMOVQ 2560(R26), F3
 	WORD $0x4e3dcca3 // fmla v3.4s, v5.4s, v29.4s
 	WORD $0x4e3bd4a4 // fadd v4.4s, v5.4s, v27.4s
 	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
@@ -12735,15 +13490,15 @@ done1:
 
 TEXT ·shadePlainNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
-	FMOVQ 800(R26), F31
-	FMOVQ 816(R26), F29
-	FMOVQ 832(R26), F28
-	FMOVQ 848(R26), F27
+	FMOVQ 912(R26), F31
+	FMOVQ 928(R26), F29
+	FMOVQ 944(R26), F28
+	FMOVQ 960(R26), F27
 	FMOVQ 400(R26), F19
-	FMOVQ 2528(R26), F14
-	FMOVQ 784(R26), F13
-	FMOVQ 2576(R26), F12
-	FMOVQ 2560(R26), F11
+	FMOVQ 2544(R26), F14
+	FMOVQ 896(R26), F13
+	FMOVQ 2592(R26), F12
+	FMOVQ 2576(R26), F11
 	MOVD b+0(FP), R22
 	MOVD l+8(FP), R24
 	MOVD base+16(FP), R0
@@ -12755,8 +13510,8 @@ TEXT ·shadePlainNEON(SB), 0, $0-32
 	WORD $0x4d40c831 // ld1r {v17.4s}, [x1]
 	ADD $8, R0, R0
 	WORD $0x4d40c810 // ld1r {v16.4s}, [x0]
-	FMOVQ 2272(R26), F0
-	FMOVQ 864(R26), F1
+	FMOVQ 2320(R26), F0
+	FMOVQ 976(R26), F1
 	WORD $0x6ea1840f // sub v15.4s, v0.4s, v1.4s
 	MOVD 2560(R22), R21
 	CMP R23, R25
@@ -12786,7 +13541,7 @@ pipeline2:
 	WORD $0x4e2ec424 // fmaxnm v4.4s, v1.4s, v14.4s
 	WORD $0x6ea4e405 // fcmgt v5.4s, v0.4s, v4.4s
 	WORD $0x6e641c05 // bsl v5.16b, v0.16b, v4.16b
-	FMOVQ 2576(R26), F0
+	FMOVQ 2592(R26), F0
 	WORD $0x4e2dcca0 // fmla v0.4s, v5.4s, v13.4s
 	WORD $0x4e2bd4a4 // fadd v4.4s, v5.4s, v11.4s
 	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
@@ -12797,7 +13552,7 @@ pipeline2:
 skip3:
 	CMP $16, R25
 	BLT skip4
-	FMOVQ 800(R26), F0
+	FMOVQ 912(R26), F0
 	WORD $0x4e3ecf20 // fmla v0.4s, v25.4s, v30.4s
 	WORD $0x4e3fc400 // fmaxnm v0.4s, v0.4s, v31.4s
 	WORD $0x4ebdd401 // fsub v1.4s, v0.4s, v29.4s
@@ -12806,9 +13561,9 @@ skip3:
 	WORD $0x4ea2fc00 // frsqrts v0.4s, v0.4s, v2.4s
 	WORD $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
 	WORD $0x4ebcd400 // fsub v0.4s, v0.4s, v28.4s
-	FMOVQ 848(R26), F2
+	FMOVQ 960(R26), F2
 	WORD $0x4e20cc22 // fmla v2.4s, v1.4s, v0.4s
-	FMOVQ 800(R26), F0
+	FMOVQ 912(R26), F0
 	WORD $0x4e3ecee0 // fmla v0.4s, v23.4s, v30.4s
 	WORD $0x4e3fc400 // fmaxnm v0.4s, v0.4s, v31.4s
 	WORD $0x4ebdd401 // fsub v1.4s, v0.4s, v29.4s
@@ -12817,11 +13572,11 @@ skip3:
 	WORD $0x4ea3fc00 // frsqrts v0.4s, v0.4s, v3.4s
 	WORD $0x6e20dc60 // fmul v0.4s, v3.4s, v0.4s
 	WORD $0x4ebcd400 // fsub v0.4s, v0.4s, v28.4s
-	FMOVQ 848(R26), F3
+	FMOVQ 960(R26), F3
 	WORD $0x4e20cc23 // fmla v3.4s, v1.4s, v0.4s
 	WORD $0x4f285460 // shl v0.4s, v3.4s, #8
 	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
-	FMOVQ 800(R26), F1
+	FMOVQ 912(R26), F1
 	WORD $0x4e3ecea1 // fmla v1.4s, v21.4s, v30.4s
 	WORD $0x4e3fc421 // fmaxnm v1.4s, v1.4s, v31.4s
 	WORD $0x4ebdd422 // fsub v2.4s, v1.4s, v29.4s
@@ -12830,7 +13585,7 @@ skip3:
 	WORD $0x4ea3fc21 // frsqrts v1.4s, v1.4s, v3.4s
 	WORD $0x6e21dc61 // fmul v1.4s, v3.4s, v1.4s
 	WORD $0x4ebcd421 // fsub v1.4s, v1.4s, v28.4s
-	FMOVQ 848(R26), F3
+	FMOVQ 960(R26), F3
 	WORD $0x4e21cc43 // fmla v3.4s, v2.4s, v1.4s
 	WORD $0x4f305461 // shl v1.4s, v3.4s, #16
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
@@ -12856,12 +13611,12 @@ done1:
 
 TEXT ·shadeTexturedNEON(SB), 0, $168-40
 	MOVD $constants<>(SB), R26
-	FMOVQ 800(R26), F31
-	FMOVQ 816(R26), F26
-	FMOVQ 832(R26), F25
-	FMOVQ 848(R26), F24
+	FMOVQ 912(R26), F31
+	FMOVQ 928(R26), F26
+	FMOVQ 944(R26), F25
+	FMOVQ 960(R26), F24
 	FMOVQ 400(R26), F23
-	FMOVQ 2528(R26), F12
+	FMOVQ 2544(R26), F12
 	FMOVQ 464(R26), F11
 	MOVD b+0(FP), R22
 	MOVD l+8(FP), R24
@@ -12875,35 +13630,35 @@ TEXT ·shadeTexturedNEON(SB), 0, $168-40
 	WORD $0x4d40c821 // ld1r {v1.4s}, [x1]
 	ADD $8, R0, R0
 	WORD $0x4d40c802 // ld1r {v2.4s}, [x0]
-	FMOVQ 912(R26), F3
+	FMOVQ 1024(R26), F3
 	WORD $0x6e20dc68 // fmul v8.4s, v3.4s, v0.4s
-	FMOVQ 928(R26), F3
+	FMOVQ 1040(R26), F3
 	WORD $0x6e20dc67 // fmul v7.4s, v3.4s, v0.4s
-	FMOVQ 944(R26), F3
+	FMOVQ 1056(R26), F3
 	WORD $0x6e20dc66 // fmul v6.4s, v3.4s, v0.4s
-	FMOVQ 960(R26), F3
+	FMOVQ 1072(R26), F3
 	WORD $0x6e20dc60 // fmul v0.4s, v3.4s, v0.4s
 	FMOVQ F0, 16(RSP)
 	WORD $0x4f28556a // shl v10.4s, v11.4s, #8
 	WORD $0x4e21d940 // scvtf v0.4s, v10.4s
 	FMOVQ 592(R26), F3
 	WORD $0x6e20fc60 // fdiv v0.4s, v3.4s, v0.4s
-	FMOVQ 2592(R26), F4
+	FMOVQ 2608(R26), F4
 	WORD $0x6e20dc85 // fmul v5.4s, v4.4s, v0.4s
 	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
 	FMOVQ F5, 32(RSP)
-	FMOVQ 2608(R26), F5
+	FMOVQ 2624(R26), F5
 	WORD $0x6e20dca9 // fmul v9.4s, v5.4s, v0.4s
 	WORD $0x6e20dd29 // fmul v9.4s, v9.4s, v0.4s
 	WORD $0x6e21dd29 // fmul v9.4s, v9.4s, v1.4s
 	FMOVQ F9, 48(RSP)
-	FMOVQ 2624(R26), F9
+	FMOVQ 2640(R26), F9
 	WORD $0x6e20dd2d // fmul v13.4s, v9.4s, v0.4s
 	WORD $0x6e20ddad // fmul v13.4s, v13.4s, v0.4s
 	WORD $0x6e20ddad // fmul v13.4s, v13.4s, v0.4s
 	WORD $0x6e21ddad // fmul v13.4s, v13.4s, v1.4s
 	FMOVQ F13, 64(RSP)
-	FMOVQ 2640(R26), F13
+	FMOVQ 2656(R26), F13
 	WORD $0x6e20ddae // fmul v14.4s, v13.4s, v0.4s
 	WORD $0x6e20ddce // fmul v14.4s, v14.4s, v0.4s
 	WORD $0x6e20ddce // fmul v14.4s, v14.4s, v0.4s
@@ -12920,7 +13675,7 @@ TEXT ·shadeTexturedNEON(SB), 0, $168-40
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
 	FMOVQ F1, 112(RSP)
-	FMOVQ 2624(R26), F1
+	FMOVQ 2640(R26), F1
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
@@ -12932,8 +13687,8 @@ TEXT ·shadeTexturedNEON(SB), 0, $168-40
 	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
 	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
 	FMOVQ F0, 144(RSP)
-	FMOVQ 2272(R26), F0
-	FMOVQ 864(R26), F1
+	FMOVQ 2320(R26), F0
+	FMOVQ 976(R26), F1
 	WORD $0x6ea18400 // sub v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 160(RSP)
 	MOVD 2560(R22), R20
@@ -13004,10 +13759,10 @@ skip3:
 	WORD $0x6e6c1f81 // bsl v1.16b, v28.16b, v12.16b
 	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
 	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
-	FMOVQ 784(R26), F0
-	FMOVQ 2576(R26), F1
+	FMOVQ 896(R26), F0
+	FMOVQ 2592(R26), F1
 	WORD $0x4e20cc41 // fmla v1.4s, v2.4s, v0.4s
-	FMOVQ 2560(R26), F0
+	FMOVQ 2576(R26), F0
 	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
 	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
 	WORD $0x6e20fc2d // fdiv v13.4s, v1.4s, v0.4s
@@ -13016,7 +13771,7 @@ skip3:
 	VMOV V28.B16, V15.B16
 	CMP $32, R25
 	BLT skip5
-	FMOVQ 800(R26), F0
+	FMOVQ 912(R26), F0
 	WORD $0x4e3bce40 // fmla v0.4s, v18.4s, v27.4s
 	WORD $0x4e3fc400 // fmaxnm v0.4s, v0.4s, v31.4s
 	WORD $0x4ebad401 // fsub v1.4s, v0.4s, v26.4s
@@ -13025,9 +13780,9 @@ skip3:
 	WORD $0x4ea2fc00 // frsqrts v0.4s, v0.4s, v2.4s
 	WORD $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
 	WORD $0x4eb9d400 // fsub v0.4s, v0.4s, v25.4s
-	FMOVQ 848(R26), F2
+	FMOVQ 960(R26), F2
 	WORD $0x4e20cc22 // fmla v2.4s, v1.4s, v0.4s
-	FMOVQ 800(R26), F0
+	FMOVQ 912(R26), F0
 	WORD $0x4e3bce00 // fmla v0.4s, v16.4s, v27.4s
 	WORD $0x4e3fc400 // fmaxnm v0.4s, v0.4s, v31.4s
 	WORD $0x4ebad401 // fsub v1.4s, v0.4s, v26.4s
@@ -13036,11 +13791,11 @@ skip3:
 	WORD $0x4ea3fc00 // frsqrts v0.4s, v0.4s, v3.4s
 	WORD $0x6e20dc60 // fmul v0.4s, v3.4s, v0.4s
 	WORD $0x4eb9d400 // fsub v0.4s, v0.4s, v25.4s
-	FMOVQ 848(R26), F3
+	FMOVQ 960(R26), F3
 	WORD $0x4e20cc23 // fmla v3.4s, v1.4s, v0.4s
 	WORD $0x4f285460 // shl v0.4s, v3.4s, #8
 	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
-	FMOVQ 800(R26), F1
+	FMOVQ 912(R26), F1
 	WORD $0x4e3bcdc1 // fmla v1.4s, v14.4s, v27.4s
 	WORD $0x4e3fc421 // fmaxnm v1.4s, v1.4s, v31.4s
 	WORD $0x4ebad422 // fsub v2.4s, v1.4s, v26.4s
@@ -13049,7 +13804,7 @@ skip3:
 	WORD $0x4ea3fc21 // frsqrts v1.4s, v1.4s, v3.4s
 	WORD $0x6e21dc61 // fmul v1.4s, v3.4s, v1.4s
 	WORD $0x4eb9d421 // fsub v1.4s, v1.4s, v25.4s
-	FMOVQ 848(R26), F3
+	FMOVQ 960(R26), F3
 	WORD $0x4e21cc43 // fmla v3.4s, v2.4s, v1.4s
 	WORD $0x4f305461 // shl v1.4s, v3.4s, #16
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
@@ -13107,11 +13862,11 @@ done1:
 TEXT ·multiplyTexelsNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
 	FMOVQ 464(R26), F31
-	FMOVQ 960(R26), F30
-	FMOVQ 944(R26), F29
-	FMOVQ 928(R26), F28
-	FMOVQ 912(R26), F27
-	FMOVQ 880(R26), F26
+	FMOVQ 1072(R26), F30
+	FMOVQ 1056(R26), F29
+	FMOVQ 1040(R26), F28
+	FMOVQ 1024(R26), F27
+	FMOVQ 992(R26), F26
 	MOVD c+0(FP), R24
 	MOVD texels+8(FP), R23
 	MOVD n+16(FP), R0
@@ -13127,31 +13882,31 @@ loop2:
 	WORD $0x3cf96ae3 // ldr q3, [x23, x25]
 	WORD $0x4e3f1c64 // and v4.16b, v3.16b, v31.16b
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	FMOVQ 944(R26), F5
+	FMOVQ 1056(R26), F5
 	WORD $0x4ea4cfc5 // fmls v5.4s, v30.4s, v4.4s
-	FMOVQ 928(R26), F6
+	FMOVQ 1040(R26), F6
 	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
-	FMOVQ 912(R26), F5
+	FMOVQ 1024(R26), F5
 	WORD $0x4e26cc85 // fmla v5.4s, v4.4s, v6.4s
 	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
 	WORD $0x6f380465 // ushr v5.4s, v3.4s, #8
 	WORD $0x4e3f1ca5 // and v5.16b, v5.16b, v31.16b
 	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	FMOVQ 944(R26), F6
+	FMOVQ 1056(R26), F6
 	WORD $0x4ea5cfc6 // fmls v6.4s, v30.4s, v5.4s
-	FMOVQ 928(R26), F7
+	FMOVQ 1040(R26), F7
 	WORD $0x4e26cca7 // fmla v7.4s, v5.4s, v6.4s
-	FMOVQ 912(R26), F6
+	FMOVQ 1024(R26), F6
 	WORD $0x4e27cca6 // fmla v6.4s, v5.4s, v7.4s
 	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
 	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
 	WORD $0x4e3f1c63 // and v3.16b, v3.16b, v31.16b
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	FMOVQ 944(R26), F6
+	FMOVQ 1056(R26), F6
 	WORD $0x4ea3cfc6 // fmls v6.4s, v30.4s, v3.4s
-	FMOVQ 928(R26), F7
+	FMOVQ 1040(R26), F7
 	WORD $0x4e26cc67 // fmla v7.4s, v3.4s, v6.4s
-	FMOVQ 912(R26), F6
+	FMOVQ 1024(R26), F6
 	WORD $0x4e27cc66 // fmla v6.4s, v3.4s, v7.4s
 	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
 	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
@@ -13304,10 +14059,10 @@ done1:
 TEXT ·addEmissionNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
 	FMOVQ 464(R26), F31
-	FMOVQ 960(R26), F30
-	FMOVQ 944(R26), F29
-	FMOVQ 928(R26), F28
-	FMOVQ 912(R26), F27
+	FMOVQ 1072(R26), F30
+	FMOVQ 1056(R26), F29
+	FMOVQ 1040(R26), F28
+	FMOVQ 1024(R26), F27
 	MOVD c+0(FP), R24
 	MOVD texels+8(FP), R22
 	MOVD emissive+16(FP), R0
@@ -13329,31 +14084,31 @@ loop2:
 	WORD $0x3cf96ac3 // ldr q3, [x22, x25]
 	WORD $0x4e3f1c64 // and v4.16b, v3.16b, v31.16b
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	FMOVQ 944(R26), F5
+	FMOVQ 1056(R26), F5
 	WORD $0x4ea4cfc5 // fmls v5.4s, v30.4s, v4.4s
-	FMOVQ 928(R26), F6
+	FMOVQ 1040(R26), F6
 	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
-	FMOVQ 912(R26), F5
+	FMOVQ 1024(R26), F5
 	WORD $0x4e26cc85 // fmla v5.4s, v4.4s, v6.4s
 	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
 	WORD $0x6f380465 // ushr v5.4s, v3.4s, #8
 	WORD $0x4e3f1ca5 // and v5.16b, v5.16b, v31.16b
 	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	FMOVQ 944(R26), F6
+	FMOVQ 1056(R26), F6
 	WORD $0x4ea5cfc6 // fmls v6.4s, v30.4s, v5.4s
-	FMOVQ 928(R26), F7
+	FMOVQ 1040(R26), F7
 	WORD $0x4e26cca7 // fmla v7.4s, v5.4s, v6.4s
-	FMOVQ 912(R26), F6
+	FMOVQ 1024(R26), F6
 	WORD $0x4e27cca6 // fmla v6.4s, v5.4s, v7.4s
 	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
 	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
 	WORD $0x4e3f1c63 // and v3.16b, v3.16b, v31.16b
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	FMOVQ 944(R26), F6
+	FMOVQ 1056(R26), F6
 	WORD $0x4ea3cfc6 // fmls v6.4s, v30.4s, v3.4s
-	FMOVQ 928(R26), F7
+	FMOVQ 1040(R26), F7
 	WORD $0x4e26cc67 // fmla v7.4s, v3.4s, v6.4s
-	FMOVQ 912(R26), F6
+	FMOVQ 1024(R26), F6
 	WORD $0x4e27cc66 // fmla v6.4s, v3.4s, v7.4s
 	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
 	WORD $0x4e24cf40 // fmla v0.4s, v26.4s, v4.4s
@@ -13378,7 +14133,7 @@ TEXT ·alphaTestNEON(SB), 0, $0-32
 	MOVD $0, R25
 	MOVD 2560(R0), R24
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	FMOVQ 2656(R26), F1
+	FMOVQ 2672(R26), F1
 	WORD $0x4ea1d41f // fsub v31.4s, v0.4s, v1.4s
 	CMP R23, R25
 	BGE done1
@@ -13398,19 +14153,19 @@ done1:
 TEXT ·writeOpaqueNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
 	FMOVQ 592(R26), F31
-	FMOVQ 800(R26), F30
-	FMOVQ 784(R26), F29
-	FMOVQ 816(R26), F28
-	FMOVQ 832(R26), F27
-	FMOVQ 848(R26), F26
+	FMOVQ 912(R26), F30
+	FMOVQ 896(R26), F29
+	FMOVQ 928(R26), F28
+	FMOVQ 944(R26), F27
+	FMOVQ 960(R26), F26
 	FMOVQ 400(R26), F24
 	MOVD b+0(FP), R24
 	MOVD c+8(FP), R23
 	MOVD n+16(FP), R0
 	LSL $2, R0, R22
 	MOVD $0, R25
-	FMOVQ 2272(R26), F0
-	FMOVQ 864(R26), F1
+	FMOVQ 2320(R26), F0
+	FMOVQ 976(R26), F1
 	WORD $0x6ea18419 // sub v25.4s, v0.4s, v1.4s
 	MOVD 2560(R24), R21
 	CMP R22, R25
@@ -13426,7 +14181,7 @@ loop2:
 	WORD $0x6e7f1c20 // bsl v0.16b, v1.16b, v31.16b
 	WORD $0x6ea2e7e1 // fcmgt v1.4s, v31.4s, v2.4s
 	WORD $0x6e7f1c41 // bsl v1.16b, v2.16b, v31.16b
-	FMOVQ 800(R26), F2
+	FMOVQ 912(R26), F2
 	WORD $0x4e3dcc62 // fmla v2.4s, v3.4s, v29.4s
 	WORD $0x4e3ec442 // fmaxnm v2.4s, v2.4s, v30.4s
 	WORD $0x4ebcd443 // fsub v3.4s, v2.4s, v28.4s
@@ -13435,9 +14190,9 @@ loop2:
 	WORD $0x4ea4fc42 // frsqrts v2.4s, v2.4s, v4.4s
 	WORD $0x6e22dc82 // fmul v2.4s, v4.4s, v2.4s
 	WORD $0x4ebbd442 // fsub v2.4s, v2.4s, v27.4s
-	FMOVQ 848(R26), F4
+	FMOVQ 960(R26), F4
 	WORD $0x4e22cc64 // fmla v4.4s, v3.4s, v2.4s
-	FMOVQ 800(R26), F2
+	FMOVQ 912(R26), F2
 	WORD $0x4e3dcc02 // fmla v2.4s, v0.4s, v29.4s
 	WORD $0x4e3ec440 // fmaxnm v0.4s, v2.4s, v30.4s
 	WORD $0x4ebcd402 // fsub v2.4s, v0.4s, v28.4s
@@ -13446,11 +14201,11 @@ loop2:
 	WORD $0x4ea3fc00 // frsqrts v0.4s, v0.4s, v3.4s
 	WORD $0x6e20dc60 // fmul v0.4s, v3.4s, v0.4s
 	WORD $0x4ebbd400 // fsub v0.4s, v0.4s, v27.4s
-	FMOVQ 848(R26), F3
+	FMOVQ 960(R26), F3
 	WORD $0x4e20cc43 // fmla v3.4s, v2.4s, v0.4s
 	WORD $0x4f285460 // shl v0.4s, v3.4s, #8
 	WORD $0x4ea08480 // add v0.4s, v4.4s, v0.4s
-	FMOVQ 800(R26), F2
+	FMOVQ 912(R26), F2
 	WORD $0x4e3dcc22 // fmla v2.4s, v1.4s, v29.4s
 	WORD $0x4e3ec441 // fmaxnm v1.4s, v2.4s, v30.4s
 	WORD $0x4ebcd422 // fsub v2.4s, v1.4s, v28.4s
@@ -13459,7 +14214,7 @@ loop2:
 	WORD $0x4ea3fc21 // frsqrts v1.4s, v1.4s, v3.4s
 	WORD $0x6e21dc61 // fmul v1.4s, v3.4s, v1.4s
 	WORD $0x4ebbd421 // fsub v1.4s, v1.4s, v27.4s
-	FMOVQ 848(R26), F3
+	FMOVQ 960(R26), F3
 	WORD $0x4e21cc43 // fmla v3.4s, v2.4s, v1.4s
 	WORD $0x4f305461 // shl v1.4s, v3.4s, #16
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
@@ -13478,7 +14233,7 @@ done1:
 
 TEXT ·turnNormalsNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
-	FMOVQ 1072(R26), F22
+	FMOVQ 1168(R26), F22
 	FMOVQ 592(R26), F21
 	MOVD out+0(FP), R24
 	MOVD normals+8(FP), R23
@@ -13540,11 +14295,11 @@ done1:
 
 TEXT ·shadeNormalsNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
-	FMOVQ 768(R26), F31
+	FMOVQ 880(R26), F31
 	FMOVQ 400(R26), F30
 	FMOVQ 592(R26), F29
-	FMOVQ 752(R26), F28
-	FMOVQ 2272(R26), F27
+	FMOVQ 864(R26), F28
+	FMOVQ 2320(R26), F27
 	MOVD b+0(FP), R24
 	MOVD normals+8(FP), R23
 	MOVD n+16(FP), R0
@@ -13558,27 +14313,27 @@ loop2:
 	ADD R25<<0, R23, R0
 	FMOVQ 2048(R0), F1
 	FMOVQ 4096(R0), F2
-	FMOVQ 768(R26), F3
+	FMOVQ 880(R26), F3
 	WORD $0x4e3fcc03 // fmla v3.4s, v0.4s, v31.4s
 	WORD $0x4e3ec460 // fmaxnm v0.4s, v3.4s, v30.4s
 	WORD $0x4ebdc400 // fminnm v0.4s, v0.4s, v29.4s
-	FMOVQ 768(R26), F3
+	FMOVQ 880(R26), F3
 	WORD $0x4e3ccc03 // fmla v3.4s, v0.4s, v28.4s
 	WORD $0x4ea1b860 // fcvtzs v0.4s, v3.4s
-	FMOVQ 768(R26), F3
+	FMOVQ 880(R26), F3
 	WORD $0x4e3fcc23 // fmla v3.4s, v1.4s, v31.4s
 	WORD $0x4e3ec461 // fmaxnm v1.4s, v3.4s, v30.4s
 	WORD $0x4ebdc421 // fminnm v1.4s, v1.4s, v29.4s
-	FMOVQ 768(R26), F3
+	FMOVQ 880(R26), F3
 	WORD $0x4e3ccc23 // fmla v3.4s, v1.4s, v28.4s
 	WORD $0x4ea1b861 // fcvtzs v1.4s, v3.4s
 	WORD $0x4f285421 // shl v1.4s, v1.4s, #8
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	FMOVQ 768(R26), F1
+	FMOVQ 880(R26), F1
 	WORD $0x4e3fcc41 // fmla v1.4s, v2.4s, v31.4s
 	WORD $0x4e3ec421 // fmaxnm v1.4s, v1.4s, v30.4s
 	WORD $0x4ebdc421 // fminnm v1.4s, v1.4s, v29.4s
-	FMOVQ 768(R26), F2
+	FMOVQ 880(R26), F2
 	WORD $0x4e3ccc22 // fmla v2.4s, v1.4s, v28.4s
 	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
 	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
@@ -13687,7 +14442,7 @@ done1:
 TEXT ·distancesNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
 	FMOVQ 400(R26), F25
-	FMOVQ 1792(R26), F24
+	FMOVQ 1856(R26), F24
 	MOVD depths_base+0(FP), R24
 	MOVD p+24(FP), R0
 	MOVW shift+32(FP), R1
@@ -13727,16 +14482,16 @@ done1:
 TEXT ·shadowDepthsNEON(SB), 0, $0-64
 	MOVD $constants<>(SB), R26
 	FMOVQ 704(R26), F31
-	FMOVQ 2688(R26), F30
+	FMOVQ 2704(R26), F30
 	FMOVQ 592(R26), F29
-	FMOVQ 2672(R26), F26
-	FMOVQ 2704(R26), F25
+	FMOVQ 2688(R26), F26
+	FMOVQ 2720(R26), F25
 	FMOVQ 384(R26), F24
-	FMOVQ 2784(R26), F23
-	FMOVQ 2768(R26), F22
-	FMOVQ 2752(R26), F21
-	FMOVQ 2736(R26), F20
-	FMOVQ 2720(R26), F19
+	FMOVQ 2800(R26), F23
+	FMOVQ 2784(R26), F22
+	FMOVQ 2768(R26), F21
+	FMOVQ 2752(R26), F20
+	FMOVQ 2736(R26), F19
 	MOVD depths_base+0(FP), R23
 	MOVD from_base+24(FP), R22
 	MOVD s+48(FP), R0
@@ -13761,13 +14516,13 @@ loop2:
 	WORD $0x6f290421 // ushr v1.4s, v1.4s, #23
 	WORD $0x6eb88421 // sub v1.4s, v1.4s, v24.4s
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	FMOVQ 2768(R26), F3
+	FMOVQ 2784(R26), F3
 	WORD $0x4e37cc43 // fmla v3.4s, v2.4s, v23.4s
-	FMOVQ 2752(R26), F4
+	FMOVQ 2768(R26), F4
 	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
-	FMOVQ 2736(R26), F3
+	FMOVQ 2752(R26), F3
 	WORD $0x4e24cc43 // fmla v3.4s, v2.4s, v4.4s
-	FMOVQ 2720(R26), F4
+	FMOVQ 2736(R26), F4
 	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
 	WORD $0x4e24cc41 // fmla v1.4s, v2.4s, v4.4s
 	WORD $0x4e3bcc20 // fmla v0.4s, v1.4s, v27.4s
@@ -13797,7 +14552,7 @@ TEXT ·spreadBlockersNEON(SB), 0, $0-48
 	MOVD 168(R0), R15
 	MOVD 192(R0), R14
 	MOVD 0(R0), R13
-	FMOVQ 2800(R26), F0
+	FMOVQ 2816(R26), F0
 	WORD $0x6e3fdc1e // fmul v30.4s, v0.4s, v31.4s
 	CMP R24, R25
 	BGE done1
@@ -13840,8 +14595,8 @@ TEXT ·findPenumbraeNEON(SB), 0, $664-52
 	MOVD $constants<>(SB), R26
 	FMOVQ 592(R26), F31
 	FMOVQ 400(R26), F30
-	FMOVQ 1072(R26), F20
-	FMOVQ 2688(R26), F19
+	FMOVQ 1168(R26), F20
+	FMOVQ 2704(R26), F19
 	MOVD out+0(FP), R20
 	MOVD at+8(FP), R22
 	MOVD v+16(FP), R0
@@ -14109,7 +14864,7 @@ loop2:
 	WORD $0x4ebfd423 // fsub v3.4s, v1.4s, v31.4s
 	FMOVQ 592(R26), F4
 	WORD $0x4e3ccc64 // fmla v4.4s, v3.4s, v28.4s
-	FMOVQ 896(R26), F3
+	FMOVQ 1008(R26), F3
 	WORD $0x4e23c483 // fmaxnm v3.4s, v4.4s, v3.4s
 	WORD $0x6e23ffe3 // fdiv v3.4s, v31.4s, v3.4s
 	FMOVQ 304(RSP), F4
@@ -14138,10 +14893,10 @@ loop2:
 	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
 	FMOVQ 464(RSP), F2
 	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
-	FMOVQ 2672(R26), F3
+	FMOVQ 2688(R26), F3
 	WORD $0x4e23c421 // fmaxnm v1.4s, v1.4s, v3.4s
 	WORD $0x4eb3c421 // fminnm v1.4s, v1.4s, v19.4s
-	FMOVQ 2704(R26), F3
+	FMOVQ 2720(R26), F3
 	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
 	WORD $0x4ebf1c63 // orr v3.16b, v3.16b, v31.16b
 	WORD $0x4ebfd463 // fsub v3.4s, v3.4s, v31.4s
@@ -14149,14 +14904,14 @@ loop2:
 	FMOVQ 384(R26), F5
 	WORD $0x6ea58421 // sub v1.4s, v1.4s, v5.4s
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	FMOVQ 2784(R26), F5
-	FMOVQ 2768(R26), F6
+	FMOVQ 2800(R26), F5
+	FMOVQ 2784(R26), F6
 	WORD $0x4e25cc66 // fmla v6.4s, v3.4s, v5.4s
-	FMOVQ 2752(R26), F5
+	FMOVQ 2768(R26), F5
 	WORD $0x4e26cc65 // fmla v5.4s, v3.4s, v6.4s
-	FMOVQ 2736(R26), F6
+	FMOVQ 2752(R26), F6
 	WORD $0x4e25cc66 // fmla v6.4s, v3.4s, v5.4s
-	FMOVQ 2720(R26), F5
+	FMOVQ 2736(R26), F5
 	WORD $0x4e26cc65 // fmla v5.4s, v3.4s, v6.4s
 	WORD $0x4e25cc61 // fmla v1.4s, v3.4s, v5.4s
 	FMOVQ 480(RSP), F3
@@ -14242,15 +14997,15 @@ loop2:
 	WORD $0x4ea8cd01 // fmls v1.4s, v8.4s, v8.4s
 	WORD $0x4e3ec421 // fmaxnm v1.4s, v1.4s, v30.4s
 	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
-	FMOVQ 1456(R26), F4
+	FMOVQ 1520(R26), F4
 	WORD $0x4e24c504 // fmaxnm v4.4s, v8.4s, v4.4s
 	WORD $0x6e24fc21 // fdiv v1.4s, v1.4s, v4.4s
-	FMOVQ 2176(R26), F4
+	FMOVQ 2224(R26), F4
 	WORD $0x4e21d481 // fadd v1.4s, v4.4s, v1.4s
 	WORD $0x4e0c0021 // tbl v1.16b, {v1.16b}, v12.16b
 	FMOVQ F1, 6144(R0)
 	FMOVQ 640(RSP), F1
-	FMOVQ 2528(R26), F4
+	FMOVQ 2544(R26), F4
 	WORD $0x4e21cc44 // fmla v4.4s, v2.4s, v1.4s
 	WORD $0x6ea4e6a1 // fcmgt v1.4s, v21.4s, v4.4s
 	WORD $0x6e751c81 // bsl v1.16b, v4.16b, v21.16b
@@ -14262,7 +15017,7 @@ loop2:
 	FMOVQ F1, 10240(R0)
 	WORD $0x4e0c0141 // tbl v1.16b, {v10.16b}, v12.16b
 	FMOVQ F1, 12288(R0)
-	FMOVQ 768(R26), F1
+	FMOVQ 880(R26), F1
 	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
 	FMOVQ 656(RSP), F2
 	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
@@ -14297,11 +15052,11 @@ done1:
 TEXT ·filterShadowsNEON(SB), 0, $0-40
 	MOVD $constants<>(SB), R26
 	FMOVQ 400(R26), F25
-	FMOVQ 1376(R26), F15
+	FMOVQ 1440(R26), F15
 	FMOVQ 624(R26), F14
 	FMOVQ 592(R26), F13
-	FMOVQ 2816(R26), F12
-	FMOVQ 2832(R26), F11
+	FMOVQ 2832(R26), F12
+	FMOVQ 2848(R26), F11
 	FMOVQ 528(R26), F10
 	MOVD p+0(FP), R22
 	MOVD m+8(FP), R0
@@ -14413,17 +15168,17 @@ done3:
 
 TEXT ·cullSliversNEON(SB), 0, $24-40
 	MOVD $constants<>(SB), R26
-	FMOVQ 2288(R26), F23
-	FMOVQ 2112(R26), F21
+	FMOVQ 2336(R26), F23
+	FMOVQ 752(R26), F21
 	FMOVQ 400(R26), F20
 	FMOVQ 592(R26), F19
 	FMOVQ 464(R26), F18
 	FMOVQ 448(R26), F16
-	FMOVQ 1296(R26), F15
-	FMOVQ 2864(R26), F14
-	FMOVQ 2848(R26), F13
+	FMOVQ 816(R26), F15
+	FMOVQ 2880(R26), F14
+	FMOVQ 2864(R26), F13
 	FMOVQ 608(R26), F12
-	FMOVQ 2416(R26), F11
+	FMOVQ 2432(R26), F11
 	FMOVQ 0(R26), F10
 	FMOVQ 320(R26), F9
 	MOVD out+0(FP), R19
@@ -14625,10 +15380,10 @@ TEXT ·cullSmallNEON(SB), 0, $0-88
 	FMOVQ 400(R26), F23
 	FMOVQ 320(R26), F22
 	FMOVQ 0(R26), F21
-	FMOVQ 2384(R26), F20
-	FMOVQ 2080(R26), F19
-	FMOVQ 2896(R26), F18
-	FMOVQ 2912(R26), F17
+	FMOVQ 736(R26), F20
+	FMOVQ 2144(R26), F19
+	FMOVQ 2912(R26), F18
+	FMOVQ 2928(R26), F17
 	MOVD count+72(FP), R0
 	CMP $65, R0
 	BGE more2
@@ -14684,7 +15439,7 @@ TEXT ·cullSmallNEON(SB), 0, $0-88
 	WORD $0x4e6084a5 // add v5.8h, v5.8h, v0.8h
 	WORD $0x2e212863 // sqxtun v3.8b, v3.8h
 	WORD $0x6e2128a3 // sqxtun2 v3.16b, v5.8h
-	FMOVQ 2880(R26), F5
+	FMOVQ 2896(R26), F5
 	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
 	FMOVQ 1024(R1), F6
 	WORD $0x4ea484c6 // add v6.4s, v6.4s, v4.4s
@@ -15353,7 +16108,7 @@ more2:
 	WORD $0x4e6084a5 // add v5.8h, v5.8h, v0.8h
 	WORD $0x2e212863 // sqxtun v3.8b, v3.8h
 	WORD $0x6e2128a3 // sqxtun2 v3.16b, v5.8h
-	FMOVQ 2880(R26), F5
+	FMOVQ 2896(R26), F5
 	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
 	FMOVQ 1024(R1), F6
 	WORD $0x4ea484c6 // add v6.4s, v6.4s, v4.4s
@@ -16205,7 +16960,7 @@ more17:
 	WORD $0x4e6084a5 // add v5.8h, v5.8h, v0.8h
 	WORD $0x2e212863 // sqxtun v3.8b, v3.8h
 	WORD $0x6e2128a3 // sqxtun2 v3.16b, v5.8h
-	FMOVQ 2880(R26), F5
+	FMOVQ 2896(R26), F5
 	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
 	FMOVQ 1024(R1), F6
 	WORD $0x4ea484c6 // add v6.4s, v6.4s, v4.4s
@@ -17301,7 +18056,7 @@ triangles1:
 
 TEXT ·sortKeysNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
-	FMOVQ 2928(R26), F31
+	FMOVQ 2944(R26), F31
 	FMOVQ 0(R26), F29
 	FMOVQ 320(R26), F28
 	MOVD keys+0(FP), R21
@@ -17414,7 +18169,7 @@ TEXT ·projectSplatsNEON(SB), 0, $632-152
 	MOVD $constants<>(SB), R26
 	FMOVQ 624(R26), F31
 	FMOVQ 400(R26), F30
-	FMOVQ 1456(R26), F29
+	FMOVQ 1520(R26), F29
 	FMOVQ 464(R26), F28
 	MOVD out+0(FP), R23
 	MOVD xs_base+8(FP), R20
@@ -17615,7 +18370,7 @@ loop2:
 	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
 	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
 	WORD $0x4ea2d5a2 // fsub v2.4s, v13.4s, v2.4s
-	FMOVQ 2112(R26), F13
+	FMOVQ 752(R26), F13
 	WORD $0x6e2ddd0e // fmul v14.4s, v8.4s, v13.4s
 	WORD $0x6e2edd5b // fmul v27.4s, v10.4s, v14.4s
 	FMOVQ F1, 560(RSP)
@@ -17634,7 +18389,7 @@ loop2:
 	WORD $0x4e34ce81 // fmla v1.4s, v20.4s, v20.4s
 	WORD $0x4e37cee1 // fmla v1.4s, v23.4s, v23.4s
 	WORD $0x4e35cea1 // fmla v1.4s, v21.4s, v21.4s
-	FMOVQ 896(R26), F27
+	FMOVQ 1008(R26), F27
 	WORD $0x4e3bd421 // fadd v1.4s, v1.4s, v27.4s
 	FMOVQ 608(R26), F27
 	WORD $0x6e21ff61 // fdiv v1.4s, v27.4s, v1.4s
@@ -17723,12 +18478,12 @@ loop2:
 	WORD $0x6f28050d // ushr v13.4s, v8.4s, #24
 	WORD $0x4e3c1dad // and v13.16b, v13.16b, v28.16b
 	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
-	FMOVQ 880(R26), F14
+	FMOVQ 992(R26), F14
 	WORD $0x6e2eddad // fmul v13.4s, v13.4s, v14.4s
 	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
 	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
 	WORD $0x6e26dda6 // fmul v6.4s, v13.4s, v6.4s
-	FMOVQ 2944(R26), F13
+	FMOVQ 2960(R26), F13
 	WORD $0x6eade4cf // fcmgt v15.4s, v6.4s, v13.4s
 	WORD $0x6e661daf // bsl v15.16b, v13.16b, v6.16b
 	FMOVQ 304(RSP), F6
@@ -17737,7 +18492,7 @@ loop2:
 	WORD $0x6ea0f9ad // fneg v13.4s, v13.4s
 	FMOVQ 624(RSP), F15
 	WORD $0x4e2fcd6d // fmla v13.4s, v11.4s, v15.4s
-	FMOVQ 2112(R26), F11
+	FMOVQ 752(R26), F11
 	WORD $0x6e2bddad // fmul v13.4s, v13.4s, v11.4s
 	FMOVQ 336(RSP), F16
 	WORD $0x6ea0fa10 // fneg v16.4s, v16.4s
@@ -17749,7 +18504,7 @@ loop2:
 	WORD $0x6e31fd29 // fdiv v9.4s, v9.4s, v17.4s
 	WORD $0x6e27dd87 // fmul v7.4s, v12.4s, v7.4s
 	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
-	FMOVQ 1056(R26), F12
+	FMOVQ 1152(R26), F12
 	WORD $0x6e2cdce7 // fmul v7.4s, v7.4s, v12.4s
 	WORD $0x6ea0f8ec // fneg v12.4s, v7.4s
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
@@ -17758,7 +18513,7 @@ loop2:
 	WORD $0x6e20dd80 // fmul v0.4s, v12.4s, v0.4s
 	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
 	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
-	FMOVQ 2960(R26), F1
+	FMOVQ 2976(R26), F1
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	WORD $0x6e2ddd81 // fmul v1.4s, v12.4s, v13.4s
 	WORD $0x4eabcc01 // fmls v1.4s, v0.4s, v11.4s
@@ -17804,7 +18559,7 @@ loop2:
 	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
 	WORD $0x6ea287c2 // sub v2.4s, v30.4s, v2.4s
 	WORD $0x4e20cfed // fmla v13.4s, v31.4s, v0.4s
-	FMOVQ 1296(R26), F0
+	FMOVQ 816(R26), F0
 	WORD $0x4e20c5a3 // fmaxnm v3.4s, v13.4s, v0.4s
 	FMOVQ 400(RSP), F4
 	WORD $0x6ea3e485 // fcmgt v5.4s, v4.4s, v3.4s
@@ -17843,7 +18598,7 @@ loop2:
 	WORD $0x4ea31ca3 // orr v3.16b, v5.16b, v3.16b
 	FMOVQ F3, 10240(R0)
 	WORD $0x4e621c00 // bic v0.16b, v0.16b, v2.16b
-	FMOVQ 1936(R26), F2
+	FMOVQ 2000(R26), F2
 	WORD $0x6ea2e4c2 // fcmgt v2.4s, v6.4s, v2.4s
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	FMOVQ 448(RSP), F2
@@ -17985,11 +18740,11 @@ TEXT ·addHarmonicsNEON(SB), 0, $40-136
 	FMOVQ 592(R26), F31
 	FMOVQ 400(R26), F30
 	FMOVQ 624(R26), F29
-	FMOVQ 2976(R26), F27
-	FMOVQ 2992(R26), F26
-	FMOVQ 3040(R26), F25
-	FMOVQ 3088(R26), F24
-	FMOVQ 3120(R26), F23
+	FMOVQ 2992(R26), F27
+	FMOVQ 3008(R26), F26
+	FMOVQ 3056(R26), F25
+	FMOVQ 3104(R26), F24
+	FMOVQ 3136(R26), F23
 	FMOVQ 656(R26), F22
 	MOVD out+0(FP), R23
 	MOVD xs_base+8(FP), R22
@@ -18076,7 +18831,7 @@ loop2:
 	WORD $0x6e23dc62 // fmul v2.4s, v3.4s, v3.4s
 	WORD $0x4e20cc02 // fmla v2.4s, v0.4s, v0.4s
 	WORD $0x4e21cc22 // fmla v2.4s, v1.4s, v1.4s
-	FMOVQ 1072(R26), F4
+	FMOVQ 1168(R26), F4
 	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
 	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
 	WORD $0x6e22ffe2 // fdiv v2.4s, v31.4s, v2.4s
@@ -18087,29 +18842,29 @@ loop2:
 	WORD $0x6e20dc04 // fmul v4.4s, v0.4s, v0.4s
 	WORD $0x6e21dc25 // fmul v5.4s, v1.4s, v1.4s
 	WORD $0x6e20df46 // fmul v6.4s, v26.4s, v0.4s
-	FMOVQ 3008(R26), F7
+	FMOVQ 3024(R26), F7
 	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
 	WORD $0x6e23df48 // fmul v8.4s, v26.4s, v3.4s
-	FMOVQ 3024(R26), F9
+	FMOVQ 3040(R26), F9
 	WORD $0x6e23dd29 // fmul v9.4s, v9.4s, v3.4s
 	WORD $0x6e20dd29 // fmul v9.4s, v9.4s, v0.4s
 	WORD $0x6e20df2a // fmul v10.4s, v25.4s, v0.4s
 	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
 	WORD $0x6ea0fbeb // fneg v11.4s, v31.4s
 	WORD $0x4e25cfab // fmla v11.4s, v29.4s, v5.4s
-	FMOVQ 3056(R26), F12
+	FMOVQ 3072(R26), F12
 	WORD $0x6e2bdd8b // fmul v11.4s, v12.4s, v11.4s
 	WORD $0x6e23df2c // fmul v12.4s, v25.4s, v3.4s
 	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
 	VMOV V2.B16, V13.B16
 	WORD $0x4ea0cc0d // fmls v13.4s, v0.4s, v0.4s
-	FMOVQ 3072(R26), F14
+	FMOVQ 3088(R26), F14
 	WORD $0x6e2dddce // fmul v14.4s, v14.4s, v13.4s
 	WORD $0x6e20df0f // fmul v15.4s, v24.4s, v0.4s
 	WORD $0x6e22dfb0 // fmul v16.4s, v29.4s, v2.4s
 	WORD $0x4ea0cc10 // fmls v16.4s, v0.4s, v0.4s
 	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
-	FMOVQ 3104(R26), F16
+	FMOVQ 3120(R26), F16
 	WORD $0x6e23de10 // fmul v16.4s, v16.4s, v3.4s
 	WORD $0x6e20de10 // fmul v16.4s, v16.4s, v0.4s
 	WORD $0x6e21de10 // fmul v16.4s, v16.4s, v1.4s
@@ -18117,14 +18872,14 @@ loop2:
 	WORD $0x6ea0fbf1 // fneg v17.4s, v31.4s
 	WORD $0x4e25ced1 // fmla v17.4s, v22.4s, v5.4s
 	WORD $0x6e31dc00 // fmul v0.4s, v0.4s, v17.4s
-	FMOVQ 3136(R26), F18
+	FMOVQ 3152(R26), F18
 	WORD $0x6e21de52 // fmul v18.4s, v18.4s, v1.4s
 	WORD $0x6ea0fbb3 // fneg v19.4s, v29.4s
 	WORD $0x4e25ced3 // fmla v19.4s, v22.4s, v5.4s
 	WORD $0x6e33de45 // fmul v5.4s, v18.4s, v19.4s
 	WORD $0x6e23def2 // fmul v18.4s, v23.4s, v3.4s
 	WORD $0x6e31de51 // fmul v17.4s, v18.4s, v17.4s
-	FMOVQ 3152(R26), F18
+	FMOVQ 3168(R26), F18
 	WORD $0x6e21de41 // fmul v1.4s, v18.4s, v1.4s
 	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
 	WORD $0x6e23df03 // fmul v3.4s, v24.4s, v3.4s
@@ -18409,11 +19164,11 @@ TEXT ·blendSplatsNEON(SB), 0, $0-76
 	MOVD $constants<>(SB), R26
 	FMOVQ 400(R26), F21
 	FMOVQ 592(R26), F20
-	FMOVQ 3216(R26), F19
-	FMOVQ 3200(R26), F18
-	FMOVQ 3184(R26), F17
-	FMOVQ 3168(R26), F16
-	FMOVQ 768(R26), F15
+	FMOVQ 3232(R26), F19
+	FMOVQ 3216(R26), F18
+	FMOVQ 3200(R26), F17
+	FMOVQ 3184(R26), F16
+	FMOVQ 880(R26), F15
 	FMOVQ 0(R26), F10
 	MOVD cell+0(FP), R17
 	MOVD splats_base+8(FP), R22
@@ -18491,11 +19246,11 @@ inner2:
 	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
 	ADD $20, R0, R1
 	WORD $0x4d40c823 // ld1r {v3.4s}, [x1]
-	FMOVQ 3200(R26), F4
+	FMOVQ 3216(R26), F4
 	WORD $0x4e33cc04 // fmla v4.4s, v0.4s, v19.4s
-	FMOVQ 3184(R26), F5
+	FMOVQ 3200(R26), F5
 	WORD $0x4e24cc05 // fmla v5.4s, v0.4s, v4.4s
-	FMOVQ 3168(R26), F4
+	FMOVQ 3184(R26), F4
 	WORD $0x4e25cc04 // fmla v4.4s, v0.4s, v5.4s
 	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
 	WORD $0x6e20dc60 // fmul v0.4s, v3.4s, v0.4s
@@ -18555,10 +19310,10 @@ TEXT ·compositeCellNEON(SB), 0, $0-16
 	MOVD $constants<>(SB), R26
 	FMOVQ 592(R26), F31
 	FMOVQ 464(R26), F30
-	FMOVQ 880(R26), F29
+	FMOVQ 992(R26), F29
 	FMOVQ 400(R26), F28
-	FMOVQ 752(R26), F27
-	FMOVQ 768(R26), F26
+	FMOVQ 864(R26), F27
+	FMOVQ 880(R26), F26
 	MOVD cell+0(FP), R24
 	MOVD n+8(FP), R0
 	LSL $2, R0, R23
@@ -18577,7 +19332,7 @@ loop2:
 	WORD $0x4e23cc22 // fmla v2.4s, v1.4s, v3.4s
 	WORD $0x4e3cc442 // fmaxnm v2.4s, v2.4s, v28.4s
 	WORD $0x4ebfc442 // fminnm v2.4s, v2.4s, v31.4s
-	FMOVQ 768(R26), F3
+	FMOVQ 880(R26), F3
 	WORD $0x4e3bcc43 // fmla v3.4s, v2.4s, v27.4s
 	WORD $0x4ea1b862 // fcvtzs v2.4s, v3.4s
 	WORD $0x4f385442 // shl v2.4s, v2.4s, #24
@@ -18588,7 +19343,7 @@ loop2:
 	WORD $0x4e24cc23 // fmla v3.4s, v1.4s, v4.4s
 	WORD $0x4e3cc463 // fmaxnm v3.4s, v3.4s, v28.4s
 	WORD $0x4ebfc463 // fminnm v3.4s, v3.4s, v31.4s
-	FMOVQ 768(R26), F4
+	FMOVQ 880(R26), F4
 	WORD $0x4e3bcc64 // fmla v4.4s, v3.4s, v27.4s
 	WORD $0x4ea1b883 // fcvtzs v3.4s, v4.4s
 	WORD $0x6f280444 // ushr v4.4s, v2.4s, #24
@@ -18602,7 +19357,7 @@ loop2:
 	WORD $0x4e24cc23 // fmla v3.4s, v1.4s, v4.4s
 	WORD $0x4e3cc463 // fmaxnm v3.4s, v3.4s, v28.4s
 	WORD $0x4ebfc463 // fminnm v3.4s, v3.4s, v31.4s
-	FMOVQ 768(R26), F4
+	FMOVQ 880(R26), F4
 	WORD $0x4e3bcc64 // fmla v4.4s, v3.4s, v27.4s
 	WORD $0x4ea1b883 // fcvtzs v3.4s, v4.4s
 	WORD $0x6f280444 // ushr v4.4s, v2.4s, #24
@@ -18617,7 +19372,7 @@ loop2:
 	WORD $0x4e20cc23 // fmla v3.4s, v1.4s, v0.4s
 	WORD $0x4e3cc460 // fmaxnm v0.4s, v3.4s, v28.4s
 	WORD $0x4ebfc400 // fminnm v0.4s, v0.4s, v31.4s
-	FMOVQ 768(R26), F1
+	FMOVQ 880(R26), F1
 	WORD $0x4e3bcc01 // fmla v1.4s, v0.4s, v27.4s
 	WORD $0x4ea1b820 // fcvtzs v0.4s, v1.4s
 	WORD $0x6f280441 // ushr v1.4s, v2.4s, #24
@@ -18635,13 +19390,13 @@ TEXT ·textureTapsNEON(SB), 0, $0-56
 	MOVD $constants<>(SB), R26
 	FMOVQ 400(R26), F19
 	FMOVQ 416(R26), F18
-	FMOVQ 3232(R26), F17
+	FMOVQ 3248(R26), F17
 	FMOVQ 384(R26), F16
 	FMOVQ 592(R26), F10
-	FMOVQ 768(R26), F9
-	FMOVQ 2832(R26), F8
+	FMOVQ 880(R26), F9
+	FMOVQ 2848(R26), F8
 	FMOVQ 528(R26), F7
-	FMOVQ 1632(R26), F6
+	FMOVQ 1696(R26), F6
 	MOVD out+0(FP), R22
 	MOVD uv+8(FP), R21
 	MOVD q+16(FP), R20
@@ -18654,7 +19409,7 @@ TEXT ·textureTapsNEON(SB), 0, $0-56
 	MOVD $0, R25
 	ADD $72, R24, R0
 	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
-	FMOVQ 2816(R26), F1
+	FMOVQ 2832(R26), F1
 	WORD $0x4e211c0e // and v14.16b, v0.16b, v1.16b
 	ADD $64, R24, R0
 	WORD $0x4d40c80d // ld1r {v13.4s}, [x0]
@@ -18718,17 +19473,17 @@ skip4:
 	WORD $0x4ea3d743 // fsub v3.4s, v26.4s, v3.4s
 	WORD $0x4f275444 // shl v4.4s, v2.4s, #7
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	FMOVQ 3232(R26), F5
+	FMOVQ 3248(R26), F5
 	WORD $0x4e24cc65 // fmla v5.4s, v3.4s, v4.4s
 	WORD $0x4ea1b8a3 // fcvtzs v3.4s, v5.4s
 	WORD $0x4e219b24 // frintm v4.4s, v25.4s
 	WORD $0x4ea4d724 // fsub v4.4s, v25.4s, v4.4s
 	WORD $0x4f275421 // shl v1.4s, v1.4s, #7
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	FMOVQ 3232(R26), F5
+	FMOVQ 3248(R26), F5
 	WORD $0x4e21cc85 // fmla v5.4s, v4.4s, v1.4s
 	WORD $0x4ea1b8a1 // fcvtzs v1.4s, v5.4s
-	FMOVQ 2144(R26), F4
+	FMOVQ 2192(R26), F4
 	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
 	WORD $0x4f390424 // sshr v4.4s, v1.4s, #7
 	WORD $0x4ea29c84 // mul v4.4s, v4.4s, v2.4s
@@ -18757,7 +19512,7 @@ done1:
 
 TEXT ·magnifiedTapsNEON(SB), 0, $0-40
 	MOVD $constants<>(SB), R26
-	FMOVQ 3232(R26), F28
+	FMOVQ 3248(R26), F28
 	FMOVQ 384(R26), F27
 	FMOVQ 592(R26), F22
 	MOVD out+0(FP), R23
@@ -18779,7 +19534,7 @@ TEXT ·magnifiedTapsNEON(SB), 0, $0-40
 	WORD $0x4e21d859 // scvtf v25.4s, v2.4s
 	WORD $0x4f275421 // shl v1.4s, v1.4s, #7
 	WORD $0x4e21d838 // scvtf v24.4s, v1.4s
-	FMOVQ 2144(R26), F1
+	FMOVQ 2192(R26), F1
 	WORD $0x4ea1841e // add v30.4s, v0.4s, v1.4s
 	ADD $76, R0, R0
 	WORD $0x4d40c817 // ld1r {v23.4s}, [x0]
@@ -18803,12 +19558,12 @@ skip3:
 	WORD $0x6e3fdc21 // fmul v1.4s, v1.4s, v31.4s
 	WORD $0x4e219802 // frintm v2.4s, v0.4s
 	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
-	FMOVQ 3232(R26), F2
+	FMOVQ 3248(R26), F2
 	WORD $0x4e39cc02 // fmla v2.4s, v0.4s, v25.4s
 	WORD $0x4ea1b840 // fcvtzs v0.4s, v2.4s
 	WORD $0x4e219822 // frintm v2.4s, v1.4s
 	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
-	FMOVQ 3232(R26), F2
+	FMOVQ 3248(R26), F2
 	WORD $0x4e38cc22 // fmla v2.4s, v1.4s, v24.4s
 	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
 	WORD $0x4f390422 // sshr v2.4s, v1.4s, #7
@@ -18836,7 +19591,7 @@ done1:
 TEXT ·transformUVsNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
 	FMOVQ 592(R26), F31
-	FMOVQ 768(R26), F30
+	FMOVQ 880(R26), F30
 	FMOVQ 608(R26), F23
 	MOVD out+0(FP), R24
 	MOVD uv+8(FP), R23
@@ -18951,13 +19706,13 @@ done1:
 
 TEXT ·filterNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
-	FMOVQ 3280(R26), F31
-	FMOVQ 3312(R26), F30
-	FMOVQ 3248(R26), F29
-	FMOVQ 3264(R26), F28
-	FMOVQ 3296(R26), F27
-	FMOVQ 3328(R26), F26
-	FMOVQ 3344(R26), F25
+	FMOVQ 3296(R26), F31
+	FMOVQ 3328(R26), F30
+	FMOVQ 3264(R26), F29
+	FMOVQ 3280(R26), F28
+	FMOVQ 3312(R26), F27
+	FMOVQ 3344(R26), F26
+	FMOVQ 3360(R26), F25
 	MOVD texels_base+8(FP), R24
 	MOVD taps+32(FP), R25
 	MOVD out+0(FP), R23
@@ -19039,8 +19794,8 @@ samples1:
 TEXT ·hashVectorsNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
 	FMOVQ 400(R26), F31
-	FMOVQ 3360(R26), F30
-	FMOVQ 3376(R26), F29
+	FMOVQ 3376(R26), F30
+	FMOVQ 3392(R26), F29
 	MOVD h+0(FP), R24
 	MOVW seed+8(FP), R0
 	WORD $0x4e040c1c // dup v28.4s, w0
@@ -19154,11 +19909,11 @@ done1:
 
 TEXT ·placeWireVerticesNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
-	FMOVQ 2384(R26), F26
+	FMOVQ 736(R26), F26
 	FMOVQ 416(R26), F25
-	FMOVQ 2144(R26), F24
-	FMOVQ 1088(R26), F23
-	FMOVQ 1104(R26), F22
+	FMOVQ 2192(R26), F24
+	FMOVQ 1184(R26), F23
+	FMOVQ 1200(R26), F22
 	MOVD out+0(FP), R24
 	MOVD from+8(FP), R23
 	MOVD grid+16(FP), R0
@@ -19385,7 +20140,7 @@ done1:
 
 TEXT ·slabsNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
-	FMOVQ 3392(R26), F29
+	FMOVQ 3408(R26), F29
 	FMOVQ 448(R26), F28
 	MOVD out+0(FP), R24
 	MOVD coordinates_base+8(FP), R22
@@ -19506,15 +20261,15 @@ TEXT ·wireReliefNEON(SB), 0, $0-160
 	FMOVQ 592(R26), F31
 	FMOVQ 400(R26), F30
 	FMOVQ 608(R26), F29
-	FMOVQ 768(R26), F28
-	FMOVQ 1264(R26), F27
-	FMOVQ 752(R26), F26
-	FMOVQ 2672(R26), F20
+	FMOVQ 880(R26), F28
+	FMOVQ 1344(R26), F27
+	FMOVQ 864(R26), F26
+	FMOVQ 2688(R26), F20
 	FMOVQ 640(R26), F19
-	FMOVQ 1072(R26), F18
-	FMOVQ 3408(R26), F17
-	FMOVQ 2192(R26), F16
-	FMOVQ 3424(R26), F15
+	FMOVQ 1168(R26), F18
+	FMOVQ 3424(R26), F17
+	FMOVQ 2240(R26), F16
+	FMOVQ 3440(R26), F15
 	MOVD out_base+0(FP), R23
 	MOVD depth_base+24(FP), R22
 	MOVD left_base+48(FP), R21
@@ -19552,7 +20307,7 @@ loop2:
 	WORD $0x6e601ce5 // bsl v5.16b, v7.16b, v0.16b
 	VMOV V23.B16, V6.B16
 	WORD $0x4e25cf06 // fmla v6.4s, v24.4s, v5.4s
-	FMOVQ 2672(R26), F5
+	FMOVQ 2688(R26), F5
 	WORD $0x4e26cf25 // fmla v5.4s, v25.4s, v6.4s
 	WORD $0x6e36dca6 // fmul v6.4s, v5.4s, v22.4s
 	WORD $0x6e26ffa6 // fdiv v6.4s, v29.4s, v6.4s
@@ -19596,15 +20351,15 @@ loop2:
 	WORD $0x6e601d22 // bsl v2.16b, v9.16b, v0.16b
 	WORD $0x4e3ec440 // fmaxnm v0.4s, v2.4s, v30.4s
 	WORD $0x4ebfc400 // fminnm v0.4s, v0.4s, v31.4s
-	FMOVQ 768(R26), F2
+	FMOVQ 880(R26), F2
 	WORD $0x4e3acc02 // fmla v2.4s, v0.4s, v26.4s
 	WORD $0x4ea1b840 // fcvtzs v0.4s, v2.4s
 	WORD $0x6e21df82 // fmul v2.4s, v28.4s, v1.4s
-	FMOVQ 768(R26), F3
+	FMOVQ 880(R26), F3
 	WORD $0x4ea1cc43 // fmls v3.4s, v2.4s, v1.4s
 	WORD $0x4e3ec461 // fmaxnm v1.4s, v3.4s, v30.4s
 	WORD $0x4ebfc421 // fminnm v1.4s, v1.4s, v31.4s
-	FMOVQ 768(R26), F2
+	FMOVQ 880(R26), F2
 	WORD $0x4e3acc22 // fmla v2.4s, v1.4s, v26.4s
 	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
 	WORD $0x4f285421 // shl v1.4s, v1.4s, #8
@@ -19618,19 +20373,19 @@ done1:
 
 TEXT ·composeWiresNEON(SB), 0, $0-136
 	MOVD $constants<>(SB), R26
-	FMOVQ 992(R26), F31
-	FMOVQ 1008(R26), F30
+	FMOVQ 1088(R26), F31
+	FMOVQ 1104(R26), F30
 	FMOVQ 464(R26), F29
-	FMOVQ 2160(R26), F28
+	FMOVQ 2208(R26), F28
 	FMOVQ 400(R26), F27
-	FMOVQ 2272(R26), F26
+	FMOVQ 2320(R26), F26
 	FMOVQ 416(R26), F25
-	FMOVQ 880(R26), F24
-	FMOVQ 768(R26), F23
+	FMOVQ 992(R26), F24
+	FMOVQ 880(R26), F23
 	FMOVQ 592(R26), F22
-	FMOVQ 3440(R26), F17
-	FMOVQ 1552(R26), F16
-	FMOVQ 752(R26), F15
+	FMOVQ 3456(R26), F17
+	FMOVQ 1616(R26), F16
+	FMOVQ 864(R26), F15
 	MOVD pixels_base+0(FP), R23
 	MOVD under_base+24(FP), R22
 	MOVD plain_base+48(FP), R21
@@ -19708,7 +20463,7 @@ loop2:
 	WORD $0x6ea0fa25 // fneg v5.4s, v17.4s
 	WORD $0x4e38cc65 // fmla v5.4s, v3.4s, v24.4s
 	WORD $0x6e30dca3 // fmul v3.4s, v5.4s, v16.4s
-	FMOVQ 768(R26), F5
+	FMOVQ 880(R26), F5
 	WORD $0x4e33cc65 // fmla v5.4s, v3.4s, v19.4s
 	WORD $0x4e3bc4a3 // fmaxnm v3.4s, v5.4s, v27.4s
 	WORD $0x4eb6c463 // fminnm v3.4s, v3.4s, v22.4s
@@ -19718,7 +20473,7 @@ loop2:
 	WORD $0x6e631c82 // bsl v2.16b, v4.16b, v3.16b
 	WORD $0x4e3bc442 // fmaxnm v2.4s, v2.4s, v27.4s
 	WORD $0x4eb6c442 // fminnm v2.4s, v2.4s, v22.4s
-	FMOVQ 768(R26), F3
+	FMOVQ 880(R26), F3
 	WORD $0x4e2fcc43 // fmla v3.4s, v2.4s, v15.4s
 	WORD $0x4ea1b862 // fcvtzs v2.4s, v3.4s
 	WORD $0x4e3d1c43 // and v3.16b, v2.16b, v29.16b
@@ -19835,344 +20590,346 @@ DATA constants<>+704(SB)/8, $0x7f7fffff7f7fffff
 DATA constants<>+712(SB)/8, $0x7f7fffff7f7fffff
 DATA constants<>+720(SB)/8, $0xff7fffffff7fffff
 DATA constants<>+728(SB)/8, $0xff7fffffff7fffff
-DATA constants<>+736(SB)/8, $0x3b0080813b008081
-DATA constants<>+744(SB)/8, $0x3b0080813b008081
-DATA constants<>+752(SB)/8, $0x437f0000437f0000
-DATA constants<>+760(SB)/8, $0x437f0000437f0000
-DATA constants<>+768(SB)/8, $0x3f0000003f000000
-DATA constants<>+776(SB)/8, $0x3f0000003f000000
-DATA constants<>+784(SB)/8, $0x47854cb447854cb4
-DATA constants<>+792(SB)/8, $0x47854cb447854cb4
-DATA constants<>+800(SB)/8, $0x43ea9b7a43ea9b7a
-DATA constants<>+808(SB)/8, $0x43ea9b7a43ea9b7a
-DATA constants<>+816(SB)/8, $0x4449175044491750
-DATA constants<>+824(SB)/8, $0x4449175044491750
-DATA constants<>+832(SB)/8, $0x399152aa399152aa
-DATA constants<>+840(SB)/8, $0x399152aa399152aa
-DATA constants<>+848(SB)/8, $0x4b40000f4b40000f
-DATA constants<>+856(SB)/8, $0x4b40000f4b40000f
-DATA constants<>+864(SB)/8, $0x8b4000008b400000
-DATA constants<>+872(SB)/8, $0x8b4000008b400000
-DATA constants<>+880(SB)/8, $0x3b8080813b808081
-DATA constants<>+888(SB)/8, $0x3b8080813b808081
-DATA constants<>+896(SB)/8, $0x3089705f3089705f
-DATA constants<>+904(SB)/8, $0x3089705f3089705f
-DATA constants<>+912(SB)/8, $0x396962b5396962b5
-DATA constants<>+920(SB)/8, $0x396962b5396962b5
-DATA constants<>+928(SB)/8, $0x36c7863736c78637
-DATA constants<>+936(SB)/8, $0x36c7863736c78637
-DATA constants<>+944(SB)/8, $0x335e8f68335e8f68
-DATA constants<>+952(SB)/8, $0x335e8f68335e8f68
-DATA constants<>+960(SB)/8, $0x2e9f2e0f2e9f2e0f
-DATA constants<>+968(SB)/8, $0x2e9f2e0f2e9f2e0f
-DATA constants<>+976(SB)/8, $0x4380000043800000
-DATA constants<>+984(SB)/8, $0x4380000043800000
-DATA constants<>+992(SB)/8, $0x00ff00ff00ff00ff
-DATA constants<>+1000(SB)/8, $0x00ff00ff00ff00ff
-DATA constants<>+1008(SB)/8, $0x0080008000800080
-DATA constants<>+1016(SB)/8, $0x0080008000800080
-DATA constants<>+1024(SB)/8, $0x0000ff000000ff00
-DATA constants<>+1032(SB)/8, $0x0000ff000000ff00
-DATA constants<>+1040(SB)/8, $0x0000800000008000
-DATA constants<>+1048(SB)/8, $0x0000800000008000
-DATA constants<>+1056(SB)/8, $0x3eaaaaab3eaaaaab
-DATA constants<>+1064(SB)/8, $0x3eaaaaab3eaaaaab
-DATA constants<>+1072(SB)/8, $0x03aa242503aa2425
-DATA constants<>+1080(SB)/8, $0x03aa242503aa2425
-DATA constants<>+1088(SB)/8, $0x0000000400000004
-DATA constants<>+1096(SB)/8, $0x0000000400000004
-DATA constants<>+1104(SB)/8, $0x0000000800000008
-DATA constants<>+1112(SB)/8, $0x0000000800000008
-DATA constants<>+1120(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+1128(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+1136(SB)/8, $0x49f8000049f80000
-DATA constants<>+1144(SB)/8, $0x49f8000049f80000
-DATA constants<>+1152(SB)/8, $0x3f8000223f800022
-DATA constants<>+1160(SB)/8, $0x3f8000223f800022
-DATA constants<>+1168(SB)/8, $0x4978000049780000
-DATA constants<>+1176(SB)/8, $0x4978000049780000
-DATA constants<>+1184(SB)/8, $0x7fc000007fc00000
-DATA constants<>+1192(SB)/8, $0x7fc000007fc00000
-DATA constants<>+1200(SB)/8, $0x0000000500000004
-DATA constants<>+1208(SB)/8, $0x0000000700000006
-DATA constants<>+1216(SB)/8, $0x3e8000003e800000
-DATA constants<>+1224(SB)/8, $0x3e8000003e800000
-DATA constants<>+1232(SB)/8, $0x3e0000003e000000
-DATA constants<>+1240(SB)/8, $0x3e0000003e000000
-DATA constants<>+1248(SB)/8, $0x3d8000003d800000
-DATA constants<>+1256(SB)/8, $0x3d8000003d800000
-DATA constants<>+1264(SB)/8, $0x3fc000003fc00000
-DATA constants<>+1272(SB)/8, $0x3fc000003fc00000
-DATA constants<>+1280(SB)/8, $0x1e3ce5081e3ce508
-DATA constants<>+1288(SB)/8, $0x1e3ce5081e3ce508
-DATA constants<>+1296(SB)/8, $0xbf800000bf800000
-DATA constants<>+1304(SB)/8, $0xbf800000bf800000
-DATA constants<>+1312(SB)/8, $0x4100000041000000
-DATA constants<>+1320(SB)/8, $0x4100000041000000
-DATA constants<>+1328(SB)/8, $0x3fcccccd3fcccccd
-DATA constants<>+1336(SB)/8, $0x3fcccccd3fcccccd
-DATA constants<>+1344(SB)/8, $0x3ccccccd3ccccccd
-DATA constants<>+1352(SB)/8, $0x3ccccccd3ccccccd
-DATA constants<>+1360(SB)/8, $0x3f2666663f266666
-DATA constants<>+1368(SB)/8, $0x3f2666663f266666
-DATA constants<>+1376(SB)/8, $0x3f19999a3f19999a
-DATA constants<>+1384(SB)/8, $0x3f19999a3f19999a
-DATA constants<>+1392(SB)/8, $0x3f75c28f3f75c28f
-DATA constants<>+1400(SB)/8, $0x3f75c28f3f75c28f
-DATA constants<>+1408(SB)/8, $0x3d23d70a3d23d70a
-DATA constants<>+1416(SB)/8, $0x3d23d70a3d23d70a
-DATA constants<>+1424(SB)/8, $0x3ca3d70a3ca3d70a
-DATA constants<>+1432(SB)/8, $0x3ca3d70a3ca3d70a
-DATA constants<>+1440(SB)/8, $0x3d75c28f3d75c28f
-DATA constants<>+1448(SB)/8, $0x3d75c28f3d75c28f
-DATA constants<>+1456(SB)/8, $0x3dcccccd3dcccccd
-DATA constants<>+1464(SB)/8, $0x3dcccccd3dcccccd
-DATA constants<>+1472(SB)/8, $0x3e4ccccd3e4ccccd
-DATA constants<>+1480(SB)/8, $0x3e4ccccd3e4ccccd
-DATA constants<>+1488(SB)/8, $0x3f51eb853f51eb85
-DATA constants<>+1496(SB)/8, $0x3f51eb853f51eb85
-DATA constants<>+1504(SB)/8, $0x3ee666663ee66666
-DATA constants<>+1512(SB)/8, $0x3ee666663ee66666
-DATA constants<>+1520(SB)/8, $0x3df5c28f3df5c28f
-DATA constants<>+1528(SB)/8, $0x3df5c28f3df5c28f
-DATA constants<>+1536(SB)/8, $0x3e19999a3e19999a
-DATA constants<>+1544(SB)/8, $0x3e19999a3e19999a
-DATA constants<>+1552(SB)/8, $0x3fa666663fa66666
-DATA constants<>+1560(SB)/8, $0x3fa666663fa66666
-DATA constants<>+1568(SB)/8, $0x3f59999a3f59999a
-DATA constants<>+1576(SB)/8, $0x3f59999a3f59999a
-DATA constants<>+1584(SB)/8, $0x3f3333333f333333
-DATA constants<>+1592(SB)/8, $0x3f3333333f333333
-DATA constants<>+1600(SB)/8, $0x3f6e147b3f6e147b
-DATA constants<>+1608(SB)/8, $0x3f6e147b3f6e147b
-DATA constants<>+1616(SB)/8, $0x3a8000003a800000
-DATA constants<>+1624(SB)/8, $0x3a8000003a800000
-DATA constants<>+1632(SB)/8, $0x0000002000000020
-DATA constants<>+1640(SB)/8, $0x0000002000000020
-DATA constants<>+1648(SB)/8, $0x41c8000041c80000
-DATA constants<>+1656(SB)/8, $0x41c8000041c80000
-DATA constants<>+1664(SB)/8, $0x3e3851ec3e3851ec
-DATA constants<>+1672(SB)/8, $0x3e3851ec3e3851ec
-DATA constants<>+1680(SB)/8, $0x3f6666663f666666
-DATA constants<>+1688(SB)/8, $0x3f6666663f666666
-DATA constants<>+1696(SB)/8, $0x3f70a3d73f70a3d7
-DATA constants<>+1704(SB)/8, $0x3f70a3d73f70a3d7
-DATA constants<>+1712(SB)/8, $0x447fc000447fc000
-DATA constants<>+1720(SB)/8, $0x447fc000447fc000
-DATA constants<>+1728(SB)/8, $0x030000ff030000ff
-DATA constants<>+1736(SB)/8, $0x030000ff030000ff
-DATA constants<>+1744(SB)/8, $0x0300f00f0300f00f
-DATA constants<>+1752(SB)/8, $0x0300f00f0300f00f
-DATA constants<>+1760(SB)/8, $0x030c30c3030c30c3
-DATA constants<>+1768(SB)/8, $0x030c30c3030c30c3
-DATA constants<>+1776(SB)/8, $0x0924924909249249
-DATA constants<>+1784(SB)/8, $0x0924924909249249
-DATA constants<>+1792(SB)/8, $0x7f8000007f800000
-DATA constants<>+1800(SB)/8, $0x7f8000007f800000
-DATA constants<>+1808(SB)/8, $0x0080000000800000
-DATA constants<>+1816(SB)/8, $0x0080000000800000
-DATA constants<>+1824(SB)/8, $0x7e8000007e800000
-DATA constants<>+1832(SB)/8, $0x7e8000007e800000
-DATA constants<>+1840(SB)/8, $0x7f0000007f000000
-DATA constants<>+1848(SB)/8, $0x7f0000007f000000
-DATA constants<>+1856(SB)/8, $0x219392ef219392ef
-DATA constants<>+1864(SB)/8, $0x219392ef219392ef
-DATA constants<>+1872(SB)/8, $0x5d5e0b6b5d5e0b6b
-DATA constants<>+1880(SB)/8, $0x5d5e0b6b5d5e0b6b
-DATA constants<>+1888(SB)/8, $0x43ff800043ff8000
-DATA constants<>+1896(SB)/8, $0x43ff800043ff8000
-DATA constants<>+1904(SB)/8, $0x3b6070383b607038
-DATA constants<>+1912(SB)/8, $0x3b6070383b607038
-DATA constants<>+1920(SB)/8, $0x0000000300000003
-DATA constants<>+1928(SB)/8, $0x0000000300000003
-DATA constants<>+1936(SB)/8, $0x358637bd358637bd
-DATA constants<>+1944(SB)/8, $0x358637bd358637bd
-DATA constants<>+1952(SB)/8, $0x0002000100020001
-DATA constants<>+1960(SB)/8, $0x0002000100020001
-DATA constants<>+1968(SB)/8, $0x0202020202020202
-DATA constants<>+1976(SB)/8, $0x0202020202020202
-DATA constants<>+1984(SB)/8, $0x0008000400080004
-DATA constants<>+1992(SB)/8, $0x0008000400080004
-DATA constants<>+2000(SB)/8, $0x0d0905010c080400
-DATA constants<>+2008(SB)/8, $0x0f0b07030e0a0602
-DATA constants<>+2016(SB)/8, $0x7f7f7f7f7f7f7f7f
-DATA constants<>+2024(SB)/8, $0x7f7f7f7f7f7f7f7f
-DATA constants<>+2032(SB)/8, $0x8080808080808080
-DATA constants<>+2040(SB)/8, $0x8080808080808080
-DATA constants<>+2048(SB)/8, $0x0020408100204081
-DATA constants<>+2056(SB)/8, $0x0020408100204081
-DATA constants<>+2064(SB)/8, $0x0000001000000001
-DATA constants<>+2072(SB)/8, $0x0000100000000100
-DATA constants<>+2080(SB)/8, $0x4040404040404040
-DATA constants<>+2088(SB)/8, $0x4040404040404040
-DATA constants<>+2096(SB)/8, $0x4b4000004b400000
-DATA constants<>+2104(SB)/8, $0x4b4000004b400000
-DATA constants<>+2112(SB)/8, $0x3b8000003b800000
-DATA constants<>+2120(SB)/8, $0x3b8000003b800000
-DATA constants<>+2128(SB)/8, $0x4700000047000000
-DATA constants<>+2136(SB)/8, $0x4700000047000000
-DATA constants<>+2144(SB)/8, $0x0000000200000002
-DATA constants<>+2152(SB)/8, $0x0000000200000002
-DATA constants<>+2160(SB)/8, $0x0000010000000100
-DATA constants<>+2168(SB)/8, $0x0000010000000100
-DATA constants<>+2176(SB)/8, $0x3e99999a3e99999a
-DATA constants<>+2184(SB)/8, $0x3e99999a3e99999a
-DATA constants<>+2192(SB)/8, $0x3ed70a3d3ed70a3d
-DATA constants<>+2200(SB)/8, $0x3ed70a3d3ed70a3d
-DATA constants<>+2208(SB)/8, $0x4220000042200000
-DATA constants<>+2216(SB)/8, $0x4220000042200000
-DATA constants<>+2224(SB)/8, $0x4140000041400000
-DATA constants<>+2232(SB)/8, $0x4140000041400000
-DATA constants<>+2240(SB)/8, $0x4180000041800000
-DATA constants<>+2248(SB)/8, $0x4180000041800000
-DATA constants<>+2256(SB)/8, $0x4380400043804000
-DATA constants<>+2264(SB)/8, $0x4380400043804000
-DATA constants<>+2272(SB)/8, $0xff000000ff000000
-DATA constants<>+2280(SB)/8, $0xff000000ff000000
-DATA constants<>+2288(SB)/8, $0x0000001000000010
-DATA constants<>+2296(SB)/8, $0x0000001000000010
-DATA constants<>+2304(SB)/8, $0x0000004000000040
-DATA constants<>+2312(SB)/8, $0x0000004000000040
-DATA constants<>+2320(SB)/8, $0x3f7fffbd3f7fffbd
-DATA constants<>+2328(SB)/8, $0x3f7fffbd3f7fffbd
-DATA constants<>+2336(SB)/8, $0x0000000500000005
-DATA constants<>+2344(SB)/8, $0x0000000500000005
-DATA constants<>+2352(SB)/8, $0x0000000600000006
-DATA constants<>+2360(SB)/8, $0x0000000600000006
-DATA constants<>+2368(SB)/8, $0x0000000700000007
-DATA constants<>+2376(SB)/8, $0x0000000700000007
-DATA constants<>+2384(SB)/8, $0x0000ffff0000ffff
-DATA constants<>+2392(SB)/8, $0x0000ffff0000ffff
-DATA constants<>+2400(SB)/8, $0x0040000000400000
-DATA constants<>+2408(SB)/8, $0x0040000000400000
-DATA constants<>+2416(SB)/8, $0x4840000048400000
-DATA constants<>+2424(SB)/8, $0x4840000048400000
-DATA constants<>+2432(SB)/8, $0x4060000040600000
-DATA constants<>+2440(SB)/8, $0x4060000040600000
-DATA constants<>+2448(SB)/8, $0x4060a3d74060a3d7
-DATA constants<>+2456(SB)/8, $0x4060a3d74060a3d7
-DATA constants<>+2464(SB)/8, $0x3c75c28f3c75c28f
-DATA constants<>+2472(SB)/8, $0x3c75c28f3c75c28f
-DATA constants<>+2480(SB)/8, $0x4300000043000000
-DATA constants<>+2488(SB)/8, $0x4300000043000000
-DATA constants<>+2496(SB)/8, $0x4580000045800000
-DATA constants<>+2504(SB)/8, $0x4580000045800000
-DATA constants<>+2512(SB)/8, $0x0000100000001000
-DATA constants<>+2520(SB)/8, $0x0000100000001000
-DATA constants<>+2528(SB)/8, $0x3f4ccccd3f4ccccd
-DATA constants<>+2536(SB)/8, $0x3f4ccccd3f4ccccd
-DATA constants<>+2544(SB)/8, $0xbf23d70abf23d70a
-DATA constants<>+2552(SB)/8, $0xbf23d70abf23d70a
-DATA constants<>+2560(SB)/8, $0xbf19999abf19999a
-DATA constants<>+2568(SB)/8, $0xbf19999abf19999a
-DATA constants<>+2576(SB)/8, $0xc72a9f9ec72a9f9e
-DATA constants<>+2584(SB)/8, $0xc72a9f9ec72a9f9e
-DATA constants<>+2592(SB)/8, $0x3d6879513d687951
-DATA constants<>+2600(SB)/8, $0x3d6879513d687951
-DATA constants<>+2608(SB)/8, $0x3ec5f7f13ec5f7f1
-DATA constants<>+2616(SB)/8, $0x3ec5f7f13ec5f7f1
-DATA constants<>+2624(SB)/8, $0x3f5bf6523f5bf652
-DATA constants<>+2632(SB)/8, $0x3f5bf6523f5bf652
-DATA constants<>+2640(SB)/8, $0x3e9cb50d3e9cb50d
-DATA constants<>+2648(SB)/8, $0x3e9cb50d3e9cb50d
-DATA constants<>+2656(SB)/8, $0x38d1b71738d1b717
-DATA constants<>+2664(SB)/8, $0x38d1b71738d1b717
-DATA constants<>+2672(SB)/8, $0x0da242600da24260
-DATA constants<>+2680(SB)/8, $0x0da242600da24260
-DATA constants<>+2688(SB)/8, $0x7149f2ca7149f2ca
-DATA constants<>+2696(SB)/8, $0x7149f2ca7149f2ca
-DATA constants<>+2704(SB)/8, $0x007fffff007fffff
-DATA constants<>+2712(SB)/8, $0x007fffff007fffff
-DATA constants<>+2720(SB)/8, $0x3fb892543fb89254
-DATA constants<>+2728(SB)/8, $0x3fb892543fb89254
-DATA constants<>+2736(SB)/8, $0xbf35ac77bf35ac77
-DATA constants<>+2744(SB)/8, $0xbf35ac77bf35ac77
-DATA constants<>+2752(SB)/8, $0x3ed5cf1e3ed5cf1e
-DATA constants<>+2760(SB)/8, $0x3ed5cf1e3ed5cf1e
-DATA constants<>+2768(SB)/8, $0xbe48faeabe48faea
-DATA constants<>+2776(SB)/8, $0xbe48faeabe48faea
-DATA constants<>+2784(SB)/8, $0x3d3dfe963d3dfe96
-DATA constants<>+2792(SB)/8, $0x3d3dfe963d3dfe96
-DATA constants<>+2800(SB)/8, $0x3ed3f7cf3ed3f7cf
-DATA constants<>+2808(SB)/8, $0x3ed3f7cf3ed3f7cf
-DATA constants<>+2816(SB)/8, $0x0000000f0000000f
-DATA constants<>+2824(SB)/8, $0x0000000f0000000f
-DATA constants<>+2832(SB)/8, $0x0404040404040404
-DATA constants<>+2840(SB)/8, $0x0404040404040404
-DATA constants<>+2848(SB)/8, $0x3b0000003b000000
-DATA constants<>+2856(SB)/8, $0x3b0000003b000000
-DATA constants<>+2864(SB)/8, $0x3180000031800000
-DATA constants<>+2872(SB)/8, $0x3180000031800000
-DATA constants<>+2880(SB)/8, $0x0f0f0f0f0f0f0f0f
-DATA constants<>+2888(SB)/8, $0x0f0f0f0f0f0f0f0f
-DATA constants<>+2896(SB)/8, $0x00000f0f00000f0f
-DATA constants<>+2904(SB)/8, $0x00000f0f00000f0f
-DATA constants<>+2912(SB)/8, $0x0000f0f00000f0f0
-DATA constants<>+2920(SB)/8, $0x0000f0f00000f0f0
-DATA constants<>+2928(SB)/8, $0x0000001f0000001f
-DATA constants<>+2936(SB)/8, $0x0000001f0000001f
-DATA constants<>+2944(SB)/8, $0x3f7d70a43f7d70a4
-DATA constants<>+2952(SB)/8, $0x3f7d70a43f7d70a4
-DATA constants<>+2960(SB)/8, $0x4110000041100000
-DATA constants<>+2968(SB)/8, $0x4110000041100000
-DATA constants<>+2976(SB)/8, $0x3e906eba3e906eba
-DATA constants<>+2984(SB)/8, $0x3e906eba3e906eba
-DATA constants<>+2992(SB)/8, $0xbefa2a1cbefa2a1c
-DATA constants<>+3000(SB)/8, $0xbefa2a1cbefa2a1c
-DATA constants<>+3008(SB)/8, $0x3efa2a1c3efa2a1c
-DATA constants<>+3016(SB)/8, $0x3efa2a1c3efa2a1c
-DATA constants<>+3024(SB)/8, $0x3f8bd8a03f8bd8a0
-DATA constants<>+3032(SB)/8, $0x3f8bd8a03f8bd8a0
-DATA constants<>+3040(SB)/8, $0xbf8bd8a0bf8bd8a0
-DATA constants<>+3048(SB)/8, $0xbf8bd8a0bf8bd8a0
-DATA constants<>+3056(SB)/8, $0x3ea17b013ea17b01
-DATA constants<>+3064(SB)/8, $0x3ea17b013ea17b01
-DATA constants<>+3072(SB)/8, $0x3f0bd8a13f0bd8a1
-DATA constants<>+3080(SB)/8, $0x3f0bd8a13f0bd8a1
-DATA constants<>+3088(SB)/8, $0xbf170d19bf170d19
-DATA constants<>+3096(SB)/8, $0xbf170d19bf170d19
-DATA constants<>+3104(SB)/8, $0x4038ffc74038ffc7
-DATA constants<>+3112(SB)/8, $0x4038ffc74038ffc7
-DATA constants<>+3120(SB)/8, $0xbeea01e8beea01e8
-DATA constants<>+3128(SB)/8, $0xbeea01e8beea01e8
-DATA constants<>+3136(SB)/8, $0x3ebf10f83ebf10f8
-DATA constants<>+3144(SB)/8, $0x3ebf10f83ebf10f8
-DATA constants<>+3152(SB)/8, $0x3fb8ffc73fb8ffc7
-DATA constants<>+3160(SB)/8, $0x3fb8ffc73fb8ffc7
-DATA constants<>+3168(SB)/8, $0x3d4100e73d4100e7
-DATA constants<>+3176(SB)/8, $0x3d4100e73d4100e7
-DATA constants<>+3184(SB)/8, $0x3f3f52fc3f3f52fc
-DATA constants<>+3192(SB)/8, $0x3f3f52fc3f3f52fc
-DATA constants<>+3200(SB)/8, $0xbff162e1bff162e1
-DATA constants<>+3208(SB)/8, $0xbff162e1bff162e1
-DATA constants<>+3216(SB)/8, $0x4005d8ae4005d8ae
-DATA constants<>+3224(SB)/8, $0x4005d8ae4005d8ae
-DATA constants<>+3232(SB)/8, $0x4281000042810000
-DATA constants<>+3240(SB)/8, $0x4281000042810000
-DATA constants<>+3248(SB)/8, $0x0000008000000080
-DATA constants<>+3256(SB)/8, $0x0000008000000080
-DATA constants<>+3264(SB)/8, $0x0100010001000100
-DATA constants<>+3272(SB)/8, $0x0504050405040504
-DATA constants<>+3280(SB)/8, $0x0703060205010400
-DATA constants<>+3288(SB)/8, $0x0f0b0e0a0d090c08
-DATA constants<>+3296(SB)/8, $0x0001000100010001
-DATA constants<>+3304(SB)/8, $0x0405040504050405
-DATA constants<>+3312(SB)/8, $0xff00ff00ff00ff00
-DATA constants<>+3320(SB)/8, $0xff00ff00ff00ff00
-DATA constants<>+3328(SB)/8, $0x0908090809080908
-DATA constants<>+3336(SB)/8, $0x0d0c0d0c0d0c0d0c
-DATA constants<>+3344(SB)/8, $0x0809080908090809
-DATA constants<>+3352(SB)/8, $0x0c0d0c0d0c0d0c0d
-DATA constants<>+3360(SB)/8, $0x7feb352d7feb352d
-DATA constants<>+3368(SB)/8, $0x7feb352d7feb352d
-DATA constants<>+3376(SB)/8, $0x846ca68b846ca68b
-DATA constants<>+3384(SB)/8, $0x846ca68b846ca68b
-DATA constants<>+3392(SB)/8, $0xce800000ce800000
-DATA constants<>+3400(SB)/8, $0xce800000ce800000
-DATA constants<>+3408(SB)/8, $0xbe99999abe99999a
-DATA constants<>+3416(SB)/8, $0xbe99999abe99999a
-DATA constants<>+3424(SB)/8, $0x3f5c28f63f5c28f6
-DATA constants<>+3432(SB)/8, $0x3f5c28f63f5c28f6
-DATA constants<>+3440(SB)/8, $0x3ec7ae143ec7ae14
-DATA constants<>+3448(SB)/8, $0x3ec7ae143ec7ae14
-GLOBL constants<>(SB), RODATA|NOPTR, $3464
+DATA constants<>+736(SB)/8, $0x0000ffff0000ffff
+DATA constants<>+744(SB)/8, $0x0000ffff0000ffff
+DATA constants<>+752(SB)/8, $0x3b8000003b800000
+DATA constants<>+760(SB)/8, $0x3b8000003b800000
+DATA constants<>+768(SB)/8, $0x4380000043800000
+DATA constants<>+776(SB)/8, $0x4380000043800000
+DATA constants<>+784(SB)/8, $0x3f8000223f800022
+DATA constants<>+792(SB)/8, $0x3f8000223f800022
+DATA constants<>+800(SB)/8, $0x0000400f0000400f
+DATA constants<>+808(SB)/8, $0x0000400f0000400f
+DATA constants<>+816(SB)/8, $0xbf800000bf800000
+DATA constants<>+824(SB)/8, $0xbf800000bf800000
+DATA constants<>+832(SB)/8, $0x3f7fffbd3f7fffbd
+DATA constants<>+840(SB)/8, $0x3f7fffbd3f7fffbd
+DATA constants<>+848(SB)/8, $0x3b0080813b008081
+DATA constants<>+856(SB)/8, $0x3b0080813b008081
+DATA constants<>+864(SB)/8, $0x437f0000437f0000
+DATA constants<>+872(SB)/8, $0x437f0000437f0000
+DATA constants<>+880(SB)/8, $0x3f0000003f000000
+DATA constants<>+888(SB)/8, $0x3f0000003f000000
+DATA constants<>+896(SB)/8, $0x47854cb447854cb4
+DATA constants<>+904(SB)/8, $0x47854cb447854cb4
+DATA constants<>+912(SB)/8, $0x43ea9b7a43ea9b7a
+DATA constants<>+920(SB)/8, $0x43ea9b7a43ea9b7a
+DATA constants<>+928(SB)/8, $0x4449175044491750
+DATA constants<>+936(SB)/8, $0x4449175044491750
+DATA constants<>+944(SB)/8, $0x399152aa399152aa
+DATA constants<>+952(SB)/8, $0x399152aa399152aa
+DATA constants<>+960(SB)/8, $0x4b40000f4b40000f
+DATA constants<>+968(SB)/8, $0x4b40000f4b40000f
+DATA constants<>+976(SB)/8, $0x8b4000008b400000
+DATA constants<>+984(SB)/8, $0x8b4000008b400000
+DATA constants<>+992(SB)/8, $0x3b8080813b808081
+DATA constants<>+1000(SB)/8, $0x3b8080813b808081
+DATA constants<>+1008(SB)/8, $0x3089705f3089705f
+DATA constants<>+1016(SB)/8, $0x3089705f3089705f
+DATA constants<>+1024(SB)/8, $0x396962b5396962b5
+DATA constants<>+1032(SB)/8, $0x396962b5396962b5
+DATA constants<>+1040(SB)/8, $0x36c7863736c78637
+DATA constants<>+1048(SB)/8, $0x36c7863736c78637
+DATA constants<>+1056(SB)/8, $0x335e8f68335e8f68
+DATA constants<>+1064(SB)/8, $0x335e8f68335e8f68
+DATA constants<>+1072(SB)/8, $0x2e9f2e0f2e9f2e0f
+DATA constants<>+1080(SB)/8, $0x2e9f2e0f2e9f2e0f
+DATA constants<>+1088(SB)/8, $0x00ff00ff00ff00ff
+DATA constants<>+1096(SB)/8, $0x00ff00ff00ff00ff
+DATA constants<>+1104(SB)/8, $0x0080008000800080
+DATA constants<>+1112(SB)/8, $0x0080008000800080
+DATA constants<>+1120(SB)/8, $0x0000ff000000ff00
+DATA constants<>+1128(SB)/8, $0x0000ff000000ff00
+DATA constants<>+1136(SB)/8, $0x0000800000008000
+DATA constants<>+1144(SB)/8, $0x0000800000008000
+DATA constants<>+1152(SB)/8, $0x3eaaaaab3eaaaaab
+DATA constants<>+1160(SB)/8, $0x3eaaaaab3eaaaaab
+DATA constants<>+1168(SB)/8, $0x03aa242503aa2425
+DATA constants<>+1176(SB)/8, $0x03aa242503aa2425
+DATA constants<>+1184(SB)/8, $0x0000000400000004
+DATA constants<>+1192(SB)/8, $0x0000000400000004
+DATA constants<>+1200(SB)/8, $0x0000000800000008
+DATA constants<>+1208(SB)/8, $0x0000000800000008
+DATA constants<>+1216(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+1224(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+1232(SB)/8, $0x49f8000049f80000
+DATA constants<>+1240(SB)/8, $0x49f8000049f80000
+DATA constants<>+1248(SB)/8, $0x4978000049780000
+DATA constants<>+1256(SB)/8, $0x4978000049780000
+DATA constants<>+1264(SB)/8, $0x7fc000007fc00000
+DATA constants<>+1272(SB)/8, $0x7fc000007fc00000
+DATA constants<>+1280(SB)/8, $0x0000000500000004
+DATA constants<>+1288(SB)/8, $0x0000000700000006
+DATA constants<>+1296(SB)/8, $0x3e8000003e800000
+DATA constants<>+1304(SB)/8, $0x3e8000003e800000
+DATA constants<>+1312(SB)/8, $0x3e0000003e000000
+DATA constants<>+1320(SB)/8, $0x3e0000003e000000
+DATA constants<>+1328(SB)/8, $0x3d8000003d800000
+DATA constants<>+1336(SB)/8, $0x3d8000003d800000
+DATA constants<>+1344(SB)/8, $0x3fc000003fc00000
+DATA constants<>+1352(SB)/8, $0x3fc000003fc00000
+DATA constants<>+1360(SB)/8, $0x1e3ce5081e3ce508
+DATA constants<>+1368(SB)/8, $0x1e3ce5081e3ce508
+DATA constants<>+1376(SB)/8, $0x4100000041000000
+DATA constants<>+1384(SB)/8, $0x4100000041000000
+DATA constants<>+1392(SB)/8, $0x3fcccccd3fcccccd
+DATA constants<>+1400(SB)/8, $0x3fcccccd3fcccccd
+DATA constants<>+1408(SB)/8, $0x3ccccccd3ccccccd
+DATA constants<>+1416(SB)/8, $0x3ccccccd3ccccccd
+DATA constants<>+1424(SB)/8, $0x3f2666663f266666
+DATA constants<>+1432(SB)/8, $0x3f2666663f266666
+DATA constants<>+1440(SB)/8, $0x3f19999a3f19999a
+DATA constants<>+1448(SB)/8, $0x3f19999a3f19999a
+DATA constants<>+1456(SB)/8, $0x3f75c28f3f75c28f
+DATA constants<>+1464(SB)/8, $0x3f75c28f3f75c28f
+DATA constants<>+1472(SB)/8, $0x3d23d70a3d23d70a
+DATA constants<>+1480(SB)/8, $0x3d23d70a3d23d70a
+DATA constants<>+1488(SB)/8, $0x3ca3d70a3ca3d70a
+DATA constants<>+1496(SB)/8, $0x3ca3d70a3ca3d70a
+DATA constants<>+1504(SB)/8, $0x3d75c28f3d75c28f
+DATA constants<>+1512(SB)/8, $0x3d75c28f3d75c28f
+DATA constants<>+1520(SB)/8, $0x3dcccccd3dcccccd
+DATA constants<>+1528(SB)/8, $0x3dcccccd3dcccccd
+DATA constants<>+1536(SB)/8, $0x3e4ccccd3e4ccccd
+DATA constants<>+1544(SB)/8, $0x3e4ccccd3e4ccccd
+DATA constants<>+1552(SB)/8, $0x3f51eb853f51eb85
+DATA constants<>+1560(SB)/8, $0x3f51eb853f51eb85
+DATA constants<>+1568(SB)/8, $0x3ee666663ee66666
+DATA constants<>+1576(SB)/8, $0x3ee666663ee66666
+DATA constants<>+1584(SB)/8, $0x3df5c28f3df5c28f
+DATA constants<>+1592(SB)/8, $0x3df5c28f3df5c28f
+DATA constants<>+1600(SB)/8, $0x3e19999a3e19999a
+DATA constants<>+1608(SB)/8, $0x3e19999a3e19999a
+DATA constants<>+1616(SB)/8, $0x3fa666663fa66666
+DATA constants<>+1624(SB)/8, $0x3fa666663fa66666
+DATA constants<>+1632(SB)/8, $0x3f59999a3f59999a
+DATA constants<>+1640(SB)/8, $0x3f59999a3f59999a
+DATA constants<>+1648(SB)/8, $0x3f3333333f333333
+DATA constants<>+1656(SB)/8, $0x3f3333333f333333
+DATA constants<>+1664(SB)/8, $0x3f6e147b3f6e147b
+DATA constants<>+1672(SB)/8, $0x3f6e147b3f6e147b
+DATA constants<>+1680(SB)/8, $0x3a8000003a800000
+DATA constants<>+1688(SB)/8, $0x3a8000003a800000
+DATA constants<>+1696(SB)/8, $0x0000002000000020
+DATA constants<>+1704(SB)/8, $0x0000002000000020
+DATA constants<>+1712(SB)/8, $0x41c8000041c80000
+DATA constants<>+1720(SB)/8, $0x41c8000041c80000
+DATA constants<>+1728(SB)/8, $0x3e3851ec3e3851ec
+DATA constants<>+1736(SB)/8, $0x3e3851ec3e3851ec
+DATA constants<>+1744(SB)/8, $0x3f6666663f666666
+DATA constants<>+1752(SB)/8, $0x3f6666663f666666
+DATA constants<>+1760(SB)/8, $0x3f70a3d73f70a3d7
+DATA constants<>+1768(SB)/8, $0x3f70a3d73f70a3d7
+DATA constants<>+1776(SB)/8, $0x447fc000447fc000
+DATA constants<>+1784(SB)/8, $0x447fc000447fc000
+DATA constants<>+1792(SB)/8, $0x030000ff030000ff
+DATA constants<>+1800(SB)/8, $0x030000ff030000ff
+DATA constants<>+1808(SB)/8, $0x0300f00f0300f00f
+DATA constants<>+1816(SB)/8, $0x0300f00f0300f00f
+DATA constants<>+1824(SB)/8, $0x030c30c3030c30c3
+DATA constants<>+1832(SB)/8, $0x030c30c3030c30c3
+DATA constants<>+1840(SB)/8, $0x0924924909249249
+DATA constants<>+1848(SB)/8, $0x0924924909249249
+DATA constants<>+1856(SB)/8, $0x7f8000007f800000
+DATA constants<>+1864(SB)/8, $0x7f8000007f800000
+DATA constants<>+1872(SB)/8, $0x0080000000800000
+DATA constants<>+1880(SB)/8, $0x0080000000800000
+DATA constants<>+1888(SB)/8, $0x7e8000007e800000
+DATA constants<>+1896(SB)/8, $0x7e8000007e800000
+DATA constants<>+1904(SB)/8, $0x7f0000007f000000
+DATA constants<>+1912(SB)/8, $0x7f0000007f000000
+DATA constants<>+1920(SB)/8, $0x219392ef219392ef
+DATA constants<>+1928(SB)/8, $0x219392ef219392ef
+DATA constants<>+1936(SB)/8, $0x5d5e0b6b5d5e0b6b
+DATA constants<>+1944(SB)/8, $0x5d5e0b6b5d5e0b6b
+DATA constants<>+1952(SB)/8, $0x43ff800043ff8000
+DATA constants<>+1960(SB)/8, $0x43ff800043ff8000
+DATA constants<>+1968(SB)/8, $0x3b6070383b607038
+DATA constants<>+1976(SB)/8, $0x3b6070383b607038
+DATA constants<>+1984(SB)/8, $0x0000000300000003
+DATA constants<>+1992(SB)/8, $0x0000000300000003
+DATA constants<>+2000(SB)/8, $0x358637bd358637bd
+DATA constants<>+2008(SB)/8, $0x358637bd358637bd
+DATA constants<>+2016(SB)/8, $0x0002000100020001
+DATA constants<>+2024(SB)/8, $0x0002000100020001
+DATA constants<>+2032(SB)/8, $0x0202020202020202
+DATA constants<>+2040(SB)/8, $0x0202020202020202
+DATA constants<>+2048(SB)/8, $0x0008000400080004
+DATA constants<>+2056(SB)/8, $0x0008000400080004
+DATA constants<>+2064(SB)/8, $0x0d0905010c080400
+DATA constants<>+2072(SB)/8, $0x0f0b07030e0a0602
+DATA constants<>+2080(SB)/8, $0x7f7f7f7f7f7f7f7f
+DATA constants<>+2088(SB)/8, $0x7f7f7f7f7f7f7f7f
+DATA constants<>+2096(SB)/8, $0x8080808080808080
+DATA constants<>+2104(SB)/8, $0x8080808080808080
+DATA constants<>+2112(SB)/8, $0x0020408100204081
+DATA constants<>+2120(SB)/8, $0x0020408100204081
+DATA constants<>+2128(SB)/8, $0x0000001000000001
+DATA constants<>+2136(SB)/8, $0x0000100000000100
+DATA constants<>+2144(SB)/8, $0x4040404040404040
+DATA constants<>+2152(SB)/8, $0x4040404040404040
+DATA constants<>+2160(SB)/8, $0x4b4000004b400000
+DATA constants<>+2168(SB)/8, $0x4b4000004b400000
+DATA constants<>+2176(SB)/8, $0x4700000047000000
+DATA constants<>+2184(SB)/8, $0x4700000047000000
+DATA constants<>+2192(SB)/8, $0x0000000200000002
+DATA constants<>+2200(SB)/8, $0x0000000200000002
+DATA constants<>+2208(SB)/8, $0x0000010000000100
+DATA constants<>+2216(SB)/8, $0x0000010000000100
+DATA constants<>+2224(SB)/8, $0x3e99999a3e99999a
+DATA constants<>+2232(SB)/8, $0x3e99999a3e99999a
+DATA constants<>+2240(SB)/8, $0x3ed70a3d3ed70a3d
+DATA constants<>+2248(SB)/8, $0x3ed70a3d3ed70a3d
+DATA constants<>+2256(SB)/8, $0x4220000042200000
+DATA constants<>+2264(SB)/8, $0x4220000042200000
+DATA constants<>+2272(SB)/8, $0x4140000041400000
+DATA constants<>+2280(SB)/8, $0x4140000041400000
+DATA constants<>+2288(SB)/8, $0x4180000041800000
+DATA constants<>+2296(SB)/8, $0x4180000041800000
+DATA constants<>+2304(SB)/8, $0x4380400043804000
+DATA constants<>+2312(SB)/8, $0x4380400043804000
+DATA constants<>+2320(SB)/8, $0xff000000ff000000
+DATA constants<>+2328(SB)/8, $0xff000000ff000000
+DATA constants<>+2336(SB)/8, $0x0000001000000010
+DATA constants<>+2344(SB)/8, $0x0000001000000010
+DATA constants<>+2352(SB)/8, $0x0000004000000040
+DATA constants<>+2360(SB)/8, $0x0000004000000040
+DATA constants<>+2368(SB)/8, $0x0000000500000005
+DATA constants<>+2376(SB)/8, $0x0000000500000005
+DATA constants<>+2384(SB)/8, $0x0000000600000006
+DATA constants<>+2392(SB)/8, $0x0000000600000006
+DATA constants<>+2400(SB)/8, $0x0000000700000007
+DATA constants<>+2408(SB)/8, $0x0000000700000007
+DATA constants<>+2416(SB)/8, $0x0040000000400000
+DATA constants<>+2424(SB)/8, $0x0040000000400000
+DATA constants<>+2432(SB)/8, $0x4840000048400000
+DATA constants<>+2440(SB)/8, $0x4840000048400000
+DATA constants<>+2448(SB)/8, $0x4060000040600000
+DATA constants<>+2456(SB)/8, $0x4060000040600000
+DATA constants<>+2464(SB)/8, $0x4060a3d74060a3d7
+DATA constants<>+2472(SB)/8, $0x4060a3d74060a3d7
+DATA constants<>+2480(SB)/8, $0x3c75c28f3c75c28f
+DATA constants<>+2488(SB)/8, $0x3c75c28f3c75c28f
+DATA constants<>+2496(SB)/8, $0x4300000043000000
+DATA constants<>+2504(SB)/8, $0x4300000043000000
+DATA constants<>+2512(SB)/8, $0x4580000045800000
+DATA constants<>+2520(SB)/8, $0x4580000045800000
+DATA constants<>+2528(SB)/8, $0x0000100000001000
+DATA constants<>+2536(SB)/8, $0x0000100000001000
+DATA constants<>+2544(SB)/8, $0x3f4ccccd3f4ccccd
+DATA constants<>+2552(SB)/8, $0x3f4ccccd3f4ccccd
+DATA constants<>+2560(SB)/8, $0xbf23d70abf23d70a
+DATA constants<>+2568(SB)/8, $0xbf23d70abf23d70a
+DATA constants<>+2576(SB)/8, $0xbf19999abf19999a
+DATA constants<>+2584(SB)/8, $0xbf19999abf19999a
+DATA constants<>+2592(SB)/8, $0xc72a9f9ec72a9f9e
+DATA constants<>+2600(SB)/8, $0xc72a9f9ec72a9f9e
+DATA constants<>+2608(SB)/8, $0x3d6879513d687951
+DATA constants<>+2616(SB)/8, $0x3d6879513d687951
+DATA constants<>+2624(SB)/8, $0x3ec5f7f13ec5f7f1
+DATA constants<>+2632(SB)/8, $0x3ec5f7f13ec5f7f1
+DATA constants<>+2640(SB)/8, $0x3f5bf6523f5bf652
+DATA constants<>+2648(SB)/8, $0x3f5bf6523f5bf652
+DATA constants<>+2656(SB)/8, $0x3e9cb50d3e9cb50d
+DATA constants<>+2664(SB)/8, $0x3e9cb50d3e9cb50d
+DATA constants<>+2672(SB)/8, $0x38d1b71738d1b717
+DATA constants<>+2680(SB)/8, $0x38d1b71738d1b717
+DATA constants<>+2688(SB)/8, $0x0da242600da24260
+DATA constants<>+2696(SB)/8, $0x0da242600da24260
+DATA constants<>+2704(SB)/8, $0x7149f2ca7149f2ca
+DATA constants<>+2712(SB)/8, $0x7149f2ca7149f2ca
+DATA constants<>+2720(SB)/8, $0x007fffff007fffff
+DATA constants<>+2728(SB)/8, $0x007fffff007fffff
+DATA constants<>+2736(SB)/8, $0x3fb892543fb89254
+DATA constants<>+2744(SB)/8, $0x3fb892543fb89254
+DATA constants<>+2752(SB)/8, $0xbf35ac77bf35ac77
+DATA constants<>+2760(SB)/8, $0xbf35ac77bf35ac77
+DATA constants<>+2768(SB)/8, $0x3ed5cf1e3ed5cf1e
+DATA constants<>+2776(SB)/8, $0x3ed5cf1e3ed5cf1e
+DATA constants<>+2784(SB)/8, $0xbe48faeabe48faea
+DATA constants<>+2792(SB)/8, $0xbe48faeabe48faea
+DATA constants<>+2800(SB)/8, $0x3d3dfe963d3dfe96
+DATA constants<>+2808(SB)/8, $0x3d3dfe963d3dfe96
+DATA constants<>+2816(SB)/8, $0x3ed3f7cf3ed3f7cf
+DATA constants<>+2824(SB)/8, $0x3ed3f7cf3ed3f7cf
+DATA constants<>+2832(SB)/8, $0x0000000f0000000f
+DATA constants<>+2840(SB)/8, $0x0000000f0000000f
+DATA constants<>+2848(SB)/8, $0x0404040404040404
+DATA constants<>+2856(SB)/8, $0x0404040404040404
+DATA constants<>+2864(SB)/8, $0x3b0000003b000000
+DATA constants<>+2872(SB)/8, $0x3b0000003b000000
+DATA constants<>+2880(SB)/8, $0x3180000031800000
+DATA constants<>+2888(SB)/8, $0x3180000031800000
+DATA constants<>+2896(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA constants<>+2904(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA constants<>+2912(SB)/8, $0x00000f0f00000f0f
+DATA constants<>+2920(SB)/8, $0x00000f0f00000f0f
+DATA constants<>+2928(SB)/8, $0x0000f0f00000f0f0
+DATA constants<>+2936(SB)/8, $0x0000f0f00000f0f0
+DATA constants<>+2944(SB)/8, $0x0000001f0000001f
+DATA constants<>+2952(SB)/8, $0x0000001f0000001f
+DATA constants<>+2960(SB)/8, $0x3f7d70a43f7d70a4
+DATA constants<>+2968(SB)/8, $0x3f7d70a43f7d70a4
+DATA constants<>+2976(SB)/8, $0x4110000041100000
+DATA constants<>+2984(SB)/8, $0x4110000041100000
+DATA constants<>+2992(SB)/8, $0x3e906eba3e906eba
+DATA constants<>+3000(SB)/8, $0x3e906eba3e906eba
+DATA constants<>+3008(SB)/8, $0xbefa2a1cbefa2a1c
+DATA constants<>+3016(SB)/8, $0xbefa2a1cbefa2a1c
+DATA constants<>+3024(SB)/8, $0x3efa2a1c3efa2a1c
+DATA constants<>+3032(SB)/8, $0x3efa2a1c3efa2a1c
+DATA constants<>+3040(SB)/8, $0x3f8bd8a03f8bd8a0
+DATA constants<>+3048(SB)/8, $0x3f8bd8a03f8bd8a0
+DATA constants<>+3056(SB)/8, $0xbf8bd8a0bf8bd8a0
+DATA constants<>+3064(SB)/8, $0xbf8bd8a0bf8bd8a0
+DATA constants<>+3072(SB)/8, $0x3ea17b013ea17b01
+DATA constants<>+3080(SB)/8, $0x3ea17b013ea17b01
+DATA constants<>+3088(SB)/8, $0x3f0bd8a13f0bd8a1
+DATA constants<>+3096(SB)/8, $0x3f0bd8a13f0bd8a1
+DATA constants<>+3104(SB)/8, $0xbf170d19bf170d19
+DATA constants<>+3112(SB)/8, $0xbf170d19bf170d19
+DATA constants<>+3120(SB)/8, $0x4038ffc74038ffc7
+DATA constants<>+3128(SB)/8, $0x4038ffc74038ffc7
+DATA constants<>+3136(SB)/8, $0xbeea01e8beea01e8
+DATA constants<>+3144(SB)/8, $0xbeea01e8beea01e8
+DATA constants<>+3152(SB)/8, $0x3ebf10f83ebf10f8
+DATA constants<>+3160(SB)/8, $0x3ebf10f83ebf10f8
+DATA constants<>+3168(SB)/8, $0x3fb8ffc73fb8ffc7
+DATA constants<>+3176(SB)/8, $0x3fb8ffc73fb8ffc7
+DATA constants<>+3184(SB)/8, $0x3d4100e73d4100e7
+DATA constants<>+3192(SB)/8, $0x3d4100e73d4100e7
+DATA constants<>+3200(SB)/8, $0x3f3f52fc3f3f52fc
+DATA constants<>+3208(SB)/8, $0x3f3f52fc3f3f52fc
+DATA constants<>+3216(SB)/8, $0xbff162e1bff162e1
+DATA constants<>+3224(SB)/8, $0xbff162e1bff162e1
+DATA constants<>+3232(SB)/8, $0x4005d8ae4005d8ae
+DATA constants<>+3240(SB)/8, $0x4005d8ae4005d8ae
+DATA constants<>+3248(SB)/8, $0x4281000042810000
+DATA constants<>+3256(SB)/8, $0x4281000042810000
+DATA constants<>+3264(SB)/8, $0x0000008000000080
+DATA constants<>+3272(SB)/8, $0x0000008000000080
+DATA constants<>+3280(SB)/8, $0x0100010001000100
+DATA constants<>+3288(SB)/8, $0x0504050405040504
+DATA constants<>+3296(SB)/8, $0x0703060205010400
+DATA constants<>+3304(SB)/8, $0x0f0b0e0a0d090c08
+DATA constants<>+3312(SB)/8, $0x0001000100010001
+DATA constants<>+3320(SB)/8, $0x0405040504050405
+DATA constants<>+3328(SB)/8, $0xff00ff00ff00ff00
+DATA constants<>+3336(SB)/8, $0xff00ff00ff00ff00
+DATA constants<>+3344(SB)/8, $0x0908090809080908
+DATA constants<>+3352(SB)/8, $0x0d0c0d0c0d0c0d0c
+DATA constants<>+3360(SB)/8, $0x0809080908090809
+DATA constants<>+3368(SB)/8, $0x0c0d0c0d0c0d0c0d
+DATA constants<>+3376(SB)/8, $0x7feb352d7feb352d
+DATA constants<>+3384(SB)/8, $0x7feb352d7feb352d
+DATA constants<>+3392(SB)/8, $0x846ca68b846ca68b
+DATA constants<>+3400(SB)/8, $0x846ca68b846ca68b
+DATA constants<>+3408(SB)/8, $0xce800000ce800000
+DATA constants<>+3416(SB)/8, $0xce800000ce800000
+DATA constants<>+3424(SB)/8, $0xbe99999abe99999a
+DATA constants<>+3432(SB)/8, $0xbe99999abe99999a
+DATA constants<>+3440(SB)/8, $0x3f5c28f63f5c28f6
+DATA constants<>+3448(SB)/8, $0x3f5c28f63f5c28f6
+DATA constants<>+3456(SB)/8, $0x3ec7ae143ec7ae14
+DATA constants<>+3464(SB)/8, $0x3ec7ae143ec7ae14
+GLOBL constants<>(SB), RODATA|NOPTR, $3480

@@ -56,6 +56,27 @@ func Bound(xs, ys, zs []float32, normal *Linear, n int) (Vec, Vec, float32, floa
 	return bound(xs, ys, zs, normal, n)
 }
 
+// ListSeveral lists those of the first n candidates that have several samples, and returns how many they are.
+func ListSeveral(list *CandidateList, c *Candidates, n int) int {
+	return listSeveral(list, c, n)
+}
+
+// ListShown lists those of the first n candidates that may show, and returns how many they are.
+func ListShown(list *CandidateList, c *Candidates, n int) int {
+	return listShown(list, c, n)
+}
+
+// ListCandidates appends to count candidates those of the first n boxes that hold a sample of a rectangle, and returns how many
+// there then are. The boxes have a number, and must need no clipping. snap is the most that a vertex moves in the picture.
+func ListCandidates(out *Candidates, boxes *Boxes, view *View, window *Window, r *Rect, snap float32, number int32, count, n int) int {
+	return listCandidates(out, boxes, view, window, r, snap, number, count, n)
+}
+
+// TestCandidates sets the depths of the first n candidates. One of a single sample cannot show unless that sample's ray reaches it.
+func TestCandidates(c *Candidates, layer *Layer, view *View, inverse *InverseView, window *Window, n int) {
+	testCandidates(c, layer, view, inverse, window, n)
+}
+
 // ListFragments packs the colours of the first n samples as fragments. It lists those
 // that change anything, each beside the index of its sample, and returns how many they are.
 func ListFragments(fragments, samples *Words, b *Blocks, c *Colors, n int) int {
@@ -287,16 +308,16 @@ func ListStrays(corners *[MaxGathered + Widest]uint32, packed []uint32, normals 
 	return listStrays(corners, packed, normals, corner, least, n)
 }
 
-// FindRayPlanes sets the first n planes. snap is the most that a vertex moves in the picture, in subpixels.
-func FindRayPlanes(r *RayPlanes, view *View, window *Window, snap float32, n int) {
-	findRayPlanes(r, view, window, snap, n)
+// FindRayPlanes sets the planes of the first n candidates. snap is the most that a vertex moves in the picture, in subpixels.
+func FindRayPlanes(c *Candidates, view *View, window *Window, snap float32, n int) {
+	findRayPlanes(c, view, window, snap, n)
 }
 
 // CullByOutcodes returns a bit for each triangle of a cluster, which is set only if that misses the cluster's sample. Which of those
 // that miss it get one may differ between CPUs, and the bits past the last are unspecified. The words are count vertices that need no
 // clipping, laid out as for project, and then the triangles' index words. SpareWords must follow them. The kernel also prefetches next.
-func CullByOutcodes(words, next []uint32, r *RayPlanes, cluster, count int) (low, high uint64) {
-	return cullByOutcodes(words, next, r, cluster, count)
+func CullByOutcodes(words, next []uint32, c *Candidates, cluster, count int) (low, high uint64) {
+	return cullByOutcodes(words, next, c, cluster, count)
 }
 
 // BarycentricPlanes finds the barycentric planes of the first n triangles.

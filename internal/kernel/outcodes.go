@@ -6,38 +6,27 @@ package kernel
 
 import "math"
 
-// MaxRayPlanes is the most clusters whose planes are found in one call.
-const MaxRayPlanes = 32
-
-// RayPlanes holds a sample and a box for each of some clusters, and the two planes through that sample.
-type RayPlanes struct {
-	Column, Row  [MaxRayPlanes]int32
-	Center, Half [3][MaxRayPlanes]float32
-	// Planes holds the terms of a Linear for X and one for Y. It is from 1 to 2 where a vertex of the box may snap to the sample.
-	Planes [2][4][MaxRayPlanes]float32
-}
-
-// findRayPlanes sets the first n planes. snap is the most that a vertex moves in the picture, in subpixels.
+// findRayPlanes sets the planes of the first n candidates. snap is the most that a vertex moves in the picture, in subpixels.
 //
 //kernel:lanes
-func findRayPlanes(r *RayPlanes, view *View, window *Window, snap float32, n int) {
+func findRayPlanes(c *Candidates, view *View, window *Window, snap float32, n int) {
 	for i := range n {
-		center, half := Vec{r.Center[0][i], r.Center[1][i], r.Center[2][i]}, Vec{r.Half[0][i], r.Half[1][i], r.Half[2][i]}
-		r.setPlane(0, i, &view.X, view, float32(r.Column[i]<<SubpixelBits)+window.Left, center, half, snap)
-		r.setPlane(1, i, &view.Y, view, float32(r.Row[i]<<SubpixelBits)+window.Top, center, half, snap)
+		v, sample := c.at(i), c.sample(i)
+		c.setPlane(0, i, &view.X, view, float32(sample.x<<SubpixelBits)+window.Left, v.Center, v.Half, snap)
+		c.setPlane(1, i, &view.Y, view, float32(sample.y<<SubpixelBits)+window.Top, v.Center, v.Half, snap)
 	}
 }
 
 // setPlane sets the plane on which an axis of the picture is at some subpixel.
-func (r *RayPlanes) setPlane(k, i int, axis *Linear, view *View, at float32, center, half Vec, snap float32) {
+func (c *Candidates) setPlane(k, i int, axis *Linear, view *View, at float32, center, half Vec, snap float32) {
 	p, d := &view.Projection, &view.Distance
 	// Rounding grows with the terms of a sum, however small the sum is.
 	reach := Vec{abs(center.X), abs(center.Y), abs(center.Z)}.add(half)
 	terms := axis.radius(reach) + abs(axis.Offset) + abs(at)*p.W(d.radius(reach)+abs(d.Offset))
 	scale := 0.5 / (snap*view.greatestW(center, half) + 1e-6*terms)
 	plane := axis.minus(at*p.Perspective, d)
-	r.Planes[k][0][i], r.Planes[k][1][i], r.Planes[k][2][i] = plane.X*scale, plane.Y*scale, plane.Z*scale
-	r.Planes[k][3][i] = (axis.Offset-at*p.W(d.Offset))*scale + 1.5
+	c.Planes[k][0][i], c.Planes[k][1][i], c.Planes[k][2][i] = plane.X*scale, plane.Y*scale, plane.Z*scale
+	c.Planes[k][3][i] = (axis.Offset-at*p.W(d.Offset))*scale + 1.5
 }
 
 // SpareWords is how far cullByOutcodes may read past a cluster.
@@ -48,12 +37,12 @@ const SpareWords = 4 * Widest
 // clipping, laid out as for project, and then the triangles' index words. SpareWords must follow them. The kernel also prefetches next.
 //
 //kernel:twin
-func cullByOutcodes(words, next []uint32, r *RayPlanes, cluster, count int) (low, high uint64) {
+func cullByOutcodes(words, next []uint32, c *Candidates, cluster, count int) (low, high uint64) {
 	prefetch(next)
 	var codes [MaxShared]uint8
 	xs, ys, zs := words[:count], words[count:][:count], words[2*count:][:count]
-	for k := range r.Planes {
-		p := &r.Planes[k]
+	for k := range c.Planes {
+		p := &c.Planes[k]
 		plane, offset := Vec{p[0][cluster], p[1][cluster], p[2][cluster]}, p[3][cluster]
 		for i := range codes[:count] {
 			side := int32(plane.dot(Vec{math.Float32frombits(xs[i]), math.Float32frombits(ys[i]), math.Float32frombits(zs[i])}) + offset)

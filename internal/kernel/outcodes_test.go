@@ -29,7 +29,7 @@ func TestOutcodesAgreeWithSnapping(t *testing.T) {
 				words     [4*count + SpareWords]uint32
 				positions [3*count + Widest]float32
 				vertices  Vertices
-				planes    = RayPlanes{Column: [MaxRayPlanes]int32{3}, Row: [MaxRayPlanes]int32{5}}
+				planes    = Candidates{Samples: [MaxCandidates]uint32{3 | 5<<8}}
 			)
 			for axis, at := range []float32{center.X, center.Y, center.Z} {
 				planes.Center[axis][0], planes.Half[axis][0] = at, half+1e-6*abs(at)

@@ -38,10 +38,13 @@ type Cast struct {
 
 // Set makes ready for rays at boxes that are nowhere nearer than a depth.
 func (c *Cast) Set(boxes *Boxes, view *View, inverse *InverseView, depth float32) {
-	x, y := &inverse.X, &inverse.Y
-	snap := float32(inverse.Snap * view.greatestW(boxes.Whole.Center, boxes.Whole.Half))
-	c.Start, c.Snap = view.Projection.distance(depth), snap
-	c.Growth.X, c.Growth.Y, c.Growth.Z = growth(snap, x.X, y.X), growth(snap, x.Y, y.Y), growth(snap, x.Z, y.Z)
+	*c = inverse.cast(view.Projection.distance(depth), view.greatestW(boxes.Whole.Center, boxes.Whole.Half))
+}
+
+// cast returns what rays share that start at a distance, and go no farther than some w.
+func (v *InverseView) cast(start, w float32) Cast {
+	snap := float32(v.Snap * w)
+	return Cast{start, snap, Vec{growth(snap, v.X.X, v.Y.X), growth(snap, v.X.Y, v.Y.Y), growth(snap, v.X.Z, v.Y.Z)}}
 }
 
 // AimedRays holds rays in a mesh. Distances along them are counted from a Cast's start.
@@ -73,17 +76,23 @@ func (v *InverseView) step(x, y, distance float32) Vec {
 // exactDot is dot with the same bits on every CPU.
 func (a Vec) exactDot(b Vec) float32 { return float32(a.X*b.X) + float32(a.Y*b.Y) + float32(a.Z*b.Z) }
 
+// aim returns a sample's ray in the mesh, from a distance up to the depth that the sample has.
+func (v *View) aim(inverse *InverseView, window *Window, column, row int32, start, depth float32) ray {
+	p := &v.Projection
+	x, y, w := float32(column<<SubpixelBits)+window.Left, float32(row<<SubpixelBits)+window.Top, p.W(start)
+	o := inverse.step(float32(x*w)-v.X.Offset, float32(y*w)-v.Y.Offset, start-v.Distance.Offset)
+	d := inverse.step(float32(x*p.Perspective), float32(y*p.Perspective), 1)
+	return ray{o, d, Vec{-1 / d.X, -1 / d.Y, -1 / d.Z}, p.distance(float32(depth*(1/depthSlack))) - start}
+}
+
 // aimRays takes those of the first n rays to the mesh that reach the volume around the boxes, and returns how many they are.
 //
 //kernel:lanes exact
 func aimRays(out *AimedRays, rays *Rays, boxes *Boxes, view *View, inverse *InverseView, window *Window, cast *Cast, n int) int {
-	p, count := &view.Projection, 0
-	start, whole := cast.Start, boxes.Whole.grown(inverse, cast)
+	whole, count := boxes.Whole.grown(inverse, cast), 0
 	for i := range n {
-		x, y, w := float32(rays.Column[i]<<SubpixelBits)+window.Left, float32(rays.Row[i]<<SubpixelBits)+window.Top, p.W(start)
-		o := inverse.step(float32(x*w)-view.X.Offset, float32(y*w)-view.Y.Offset, start-view.Distance.Offset)
-		d := inverse.step(float32(x*p.Perspective), float32(y*p.Perspective), 1)
-		r := ray{o, d, Vec{-1 / d.X, -1 / d.Y, -1 / d.Z}, p.distance(float32(rays.Depth[i]*(1/depthSlack))) - start}
+		r := view.aim(inverse, window, rays.Column[i], rays.Row[i], cast.Start, rays.Depth[i])
+		o, d := r.origin, r.direction
 		if s := whole.along(r); s.enter <= s.exit {
 			place := uint32(rays.Column[i] | rays.Row[i]<<8)
 			out.Place[count], out.End[count] = place|^place<<16, r.end

@@ -41,13 +41,13 @@ func init() {
 		},
 		"CullByOutcodes": func(m *maker) []any {
 			// Small whole numbers round alike on each CPU. The Go leaves the bits past the last triangle clear, and so does a vector of them.
-			count, triangles, planes := 1+m.IntN(MaxShared), 64*(1+m.IntN(2)), one[RayPlanes](m)
+			count, triangles, planes := 1+m.IntN(MaxShared), 64*(1+m.IntN(2)), one[Candidates](m)
 			words := elements[uint32](m, 3*count+triangles+SpareWords)
 			for i := range 3 * count {
 				words[i] = math.Float32bits(float32(m.IntN(5) - 2))
 			}
 			packedIndices(m, words[3*count:], count)
-			cluster := m.IntN(MaxRayPlanes)
+			cluster := m.IntN(MaxCandidates)
 			for i := range 8 {
 				planes.Planes[i/4][i%4][cluster] = []float32{-1, 0, 0.5, 1, 1.5, 300, -70000}[m.IntN(7)]
 			}

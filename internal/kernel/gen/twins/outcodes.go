@@ -49,11 +49,11 @@ func cullByOutcodes(f *builder) {
 
 // outcodes returns a function that gives four vectors of vertices' outcodes as bytes, in the order that cells does.
 func (f *builder) outcodes() func(first int) *ir.Value {
-	xs, count, row := f.Arg("words"), f.Arg("count"), 4*f.number("MaxRayPlanes")
+	xs, count, row := f.Arg("words"), f.Arg("count"), 4*f.number("MaxCandidates")
 	columns := [3]*ir.Value{xs, f.scaled(xs, count, 4), f.scaled(xs, count, 8)}
 	var planes [2][4]*ir.Value
 	for i := range 8 {
-		planes[i/4][i%4] = f.broadcast(f.fields("RayPlanes", at(f.Arg("r")).Indexed(f.Arg("cluster"), 4))("Planes").Plus(i * row))
+		planes[i/4][i%4] = f.broadcast(f.fields("Candidates", at(f.Arg("c")).Indexed(f.Arg("cluster"), 4))("Planes").Plus(i * row))
 	}
 	one := func(first int) (sums [2]*ir.Value) {
 		sums = [2]*ir.Value{planes[0][3], planes[1][3]}
