@@ -28,11 +28,10 @@ type clusteredMesh struct {
 	edges   *meshEdges
 }
 
-// group is up to kernel.MaxBoxes clusters. What culling it reads comes first.
+// group is up to kernel.MaxBoxes clusters. What drawing it reads comes first.
 type group struct {
 	boxes kernel.Boxes // of the clusters
 	// clusters lies in storage, or in that of the group that this is a deformed copy of.
-	storage  [kernel.MaxBoxes]cluster
 	clusters []cluster
 	// words holds what drawing each cluster reads, in one run: its own copy of its vertices, as all X, all Y and all Z, and an
 	// index word for each line or triangle. That has the corners, as indices into the cluster, in its low three bytes, and its own
@@ -40,19 +39,23 @@ type group struct {
 	words []uint32
 	// vertices and primitives hold indices into the mesh.
 	vertices, primitives []uint32
-	// splats holds the rows of each cluster's splats, if its points are such, and then a spare
-	// vector. centers then bounds their centres, and boxes all that they reach.
-	splats  []uint32
-	centers *kernel.Boxes
 	// welded is whether a cluster holds a position once, though the mesh has several vertices there.
 	welded bool
 	// bundles has a bit for each cluster that is one (bundles.go).
 	bundles uint32
 	// unitArea is how many samples its box holds when that of a cluster holds one, on average over the clusters and all views.
 	unitArea float32
-	volume   volume
-	_        [16]byte // aligns the next group for vectors
+	storage  [kernel.MaxBoxes]cluster
+	// splats holds the rows of each cluster's splats, if its points are such, and then a spare
+	// vector. centers then bounds their centres, and boxes all that they reach.
+	splats  []uint32
+	centers *kernel.Boxes
+	volume  volume
+	_       [16]byte // aligns the next group for vectors
 }
+
+// prefetch starts loading the group, as far as the storage that most groups use. On a dense mesh each cache line counts.
+func (g *group) prefetch() { prefetch((*[24*cacheLine - 4]byte)(unsafe.Pointer(g))) }
 
 // cluster is a range of a group's vertices and of its primitives.
 type cluster struct {

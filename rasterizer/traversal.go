@@ -134,7 +134,7 @@ func (t *tile) queueGroup(s *subtree) {
 		t.queueCluster(s.instance, &mesh.groups[0], 0, s.bounds, s.clip)
 		return
 	}
-	prefetch(&mesh.groups[^s.child])
+	mesh.groups[^s.child].prefetch()
 	*w.groups.push() = *s
 	if w.groups.len() > groupsAhead {
 		t.openGroup(w.groups.pop())

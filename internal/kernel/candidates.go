@@ -139,11 +139,11 @@ func testCandidates(c *Candidates, layer *Layer, view *View, inverse *InverseVie
 	for i := range n {
 		v, sample, p := c.at(i), c.sample(i), &view.Projection
 		nearest := view.Distance.At(v.Center.X, v.Center.Y, v.Center.Z) - view.Distance.radius(v.Half)
-		c.Depth[i] = p.Depth(nearest) / p.W(nearest) * depthSlack
-		start := p.distance(c.Depth[i]) // the slack keeps rounding from starting the ray inside the box
+		start := nearest - float32(1e-6*(abs(nearest)+abs(view.Distance.Offset))) // rounding must not start the ray inside the box
 		cast := inverse.cast(start, view.greatestW(v.Center, v.Half))
 		r := view.aim(inverse, window, sample.x, sample.y, start, layer.Depth[sample.y*window.Width+sample.x])
 		s := v.grown(inverse, &cast).along(r)
+		c.Depth[i] = p.Depth(nearest) / p.W(nearest) * depthSlack
 		if c.Samples[i] <= oneSample && !(s.enter <= s.exit) {
 			c.Depth[i] = 0
 		}

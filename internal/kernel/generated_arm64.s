@@ -1921,7 +1921,7 @@ done1:
 	MOVD R24, ret+64(FP)
 	RET
 
-TEXT ·testCandidatesNEON(SB), 0, $568-48
+TEXT ·testCandidatesNEON(SB), 0, $584-48
 	MOVD $constants<>(SB), R26
 	MOVD c+0(FP), R23
 	MOVD layer+8(FP), R24
@@ -1949,16 +1949,13 @@ TEXT ·testCandidatesNEON(SB), 0, $568-48
 	FMOVQ F0, 96(RSP)
 	WORD $0x4ea0f840 // fabs v0.4s, v2.4s
 	FMOVQ F0, 112(RSP)
-	ADD $72, R0, R3
-	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
+	WORD $0x4ea0f860 // fabs v0.4s, v3.4s
 	FMOVQ F0, 128(RSP)
-	ADD $76, R0, R3
-	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	FMOVQ F0, 144(RSP)
 	ADD $64, R0, R3
 	WORD $0x4d40c87f // ld1r {v31.4s}, [x3]
 	ADD $68, R0, R3
-	WORD $0x4d40c87e // ld1r {v30.4s}, [x3]
+	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
+	FMOVQ F0, 144(RSP)
 	ADD $36, R1, R3
 	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
 	FMOVQ F0, 160(RSP)
@@ -2002,17 +1999,17 @@ TEXT ·testCandidatesNEON(SB), 0, $568-48
 	ADD $12, R0, R2
 	WORD $0x4d40c840 // ld1r {v0.4s}, [x2]
 	FMOVQ F0, 368(RSP)
-	ADD $28, R0, R0
-	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
+	ADD $28, R0, R2
+	WORD $0x4d40c840 // ld1r {v0.4s}, [x2]
 	FMOVQ F0, 384(RSP)
-	ADD $24, R1, R0
-	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
+	ADD $24, R1, R2
+	WORD $0x4d40c840 // ld1r {v0.4s}, [x2]
 	FMOVQ F0, 400(RSP)
-	ADD $28, R1, R0
-	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
+	ADD $28, R1, R2
+	WORD $0x4d40c841 // ld1r {v1.4s}, [x2]
 	FMOVQ F1, 416(RSP)
-	ADD $32, R1, R0
-	WORD $0x4d40c802 // ld1r {v2.4s}, [x0]
+	ADD $32, R1, R1
+	WORD $0x4d40c822 // ld1r {v2.4s}, [x1]
 	FMOVQ F2, 432(RSP)
 	FMOVQ 592(R26), F3
 	WORD $0x6e20dc60 // fmul v0.4s, v3.4s, v0.4s
@@ -2021,6 +2018,12 @@ TEXT ·testCandidatesNEON(SB), 0, $568-48
 	FMOVQ F0, 464(RSP)
 	WORD $0x6e22dc60 // fmul v0.4s, v3.4s, v2.4s
 	FMOVQ F0, 480(RSP)
+	ADD $72, R0, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	FMOVQ F0, 496(RSP)
+	ADD $76, R0, R0
+	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
+	FMOVQ F0, 512(RSP)
 	CMP R22, R25
 	BGE done1
 loop2:
@@ -2058,30 +2061,22 @@ loop2:
 	WORD $0x6e25ddef // fmul v15.4s, v15.4s, v5.4s
 	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
 	WORD $0x4eadd58f // fsub v15.4s, v12.4s, v13.4s
-	FMOVQ 144(RSP), F16
-	WORD $0x6e2fde11 // fmul v17.4s, v16.4s, v15.4s
-	FMOVQ 128(RSP), F18
-	WORD $0x4e31d651 // fadd v17.4s, v18.4s, v17.4s
-	WORD $0x6e2fdfef // fmul v15.4s, v31.4s, v15.4s
-	WORD $0x4e3ed5ef // fadd v15.4s, v15.4s, v30.4s
-	WORD $0x6e2ffe2f // fdiv v15.4s, v17.4s, v15.4s
+	WORD $0x4ea0f9f0 // fabs v16.4s, v15.4s
+	FMOVQ 128(RSP), F17
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
 	FMOVQ 784(R26), F17
-	WORD $0x6e31ddef // fmul v15.4s, v15.4s, v17.4s
-	FMOVQ F15, 9152(R0)
-	WORD $0x6e3eddf1 // fmul v17.4s, v15.4s, v30.4s
-	WORD $0x4eb1d651 // fsub v17.4s, v18.4s, v17.4s
-	WORD $0x6e3fddef // fmul v15.4s, v15.4s, v31.4s
-	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
-	WORD $0x6e2ffe2f // fdiv v15.4s, v17.4s, v15.4s
+	WORD $0x6e30de30 // fmul v16.4s, v17.4s, v16.4s
+	WORD $0x4eb0d5f0 // fsub v16.4s, v15.4s, v16.4s
 	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
 	WORD $0x6e2cdfec // fmul v12.4s, v31.4s, v12.4s
-	WORD $0x4e3ed58c // fadd v12.4s, v12.4s, v30.4s
-	FMOVQ 160(RSP), F13
-	WORD $0x6e2cddac // fmul v12.4s, v13.4s, v12.4s
-	FMOVQ 208(RSP), F13
-	WORD $0x6e2ddd8d // fmul v13.4s, v12.4s, v13.4s
-	FMOVQ 256(RSP), F17
+	FMOVQ 144(RSP), F13
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	FMOVQ 160(RSP), F17
+	WORD $0x6e2cde2c // fmul v12.4s, v17.4s, v12.4s
+	FMOVQ 208(RSP), F17
 	WORD $0x6e31dd91 // fmul v17.4s, v12.4s, v17.4s
+	FMOVQ 256(RSP), F18
+	WORD $0x6e32dd92 // fmul v18.4s, v12.4s, v18.4s
 	FMOVQ 304(RSP), F19
 	WORD $0x6e33dd93 // fmul v19.4s, v12.4s, v19.4s
 	FMOVQ 320(RSP), F20
@@ -2108,15 +2103,15 @@ loop2:
 	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
 	FMOVQ 352(RSP), F20
 	WORD $0x4e34d54a // fadd v10.4s, v10.4s, v20.4s
-	WORD $0x6e2fdff4 // fmul v20.4s, v31.4s, v15.4s
-	WORD $0x4e3ed694 // fadd v20.4s, v20.4s, v30.4s
+	WORD $0x6e30dff4 // fmul v20.4s, v31.4s, v16.4s
+	WORD $0x4e2dd694 // fadd v20.4s, v20.4s, v13.4s
 	WORD $0x6e34dd76 // fmul v22.4s, v11.4s, v20.4s
 	FMOVQ 368(RSP), F23
 	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
 	WORD $0x6e34dd54 // fmul v20.4s, v10.4s, v20.4s
 	FMOVQ 384(RSP), F23
 	WORD $0x4eb7d694 // fsub v20.4s, v20.4s, v23.4s
-	WORD $0x4eaed5ee // fsub v14.4s, v15.4s, v14.4s
+	WORD $0x4eaed60e // fsub v14.4s, v16.4s, v14.4s
 	FMOVQ 176(RSP), F23
 	WORD $0x6e37ded8 // fmul v24.4s, v22.4s, v23.4s
 	FMOVQ 192(RSP), F25
@@ -2135,9 +2130,8 @@ loop2:
 	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
 	FMOVQ 272(RSP), F29
 	WORD $0x6e3dded6 // fmul v22.4s, v22.4s, v29.4s
-	FMOVQ F9, 496(RSP)
-	FMOVQ 288(RSP), F9
-	WORD $0x6e29de94 // fmul v20.4s, v20.4s, v9.4s
+	FMOVQ 288(RSP), F30
+	WORD $0x6e3ede94 // fmul v20.4s, v20.4s, v30.4s
 	WORD $0x4e34d6d4 // fadd v20.4s, v22.4s, v20.4s
 	FMOVQ 432(RSP), F22
 	WORD $0x6e36ddce // fmul v14.4s, v14.4s, v22.4s
@@ -2150,95 +2144,95 @@ loop2:
 	FMOVQ 448(RSP), F22
 	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
 	WORD $0x6e3add76 // fmul v22.4s, v11.4s, v26.4s
-	FMOVQ F7, 512(RSP)
-	WORD $0x6e3cdd47 // fmul v7.4s, v10.4s, v28.4s
-	WORD $0x4e27d6c7 // fadd v7.4s, v22.4s, v7.4s
+	FMOVQ F9, 528(RSP)
+	WORD $0x6e3cdd49 // fmul v9.4s, v10.4s, v28.4s
+	WORD $0x4e29d6c9 // fadd v9.4s, v22.4s, v9.4s
 	FMOVQ 464(RSP), F22
-	WORD $0x4e36d4e7 // fadd v7.4s, v7.4s, v22.4s
+	WORD $0x4e36d529 // fadd v9.4s, v9.4s, v22.4s
 	WORD $0x6e3ddd6b // fmul v11.4s, v11.4s, v29.4s
-	WORD $0x6e29dd4a // fmul v10.4s, v10.4s, v9.4s
+	WORD $0x6e3edd4a // fmul v10.4s, v10.4s, v30.4s
 	WORD $0x4e2ad56a // fadd v10.4s, v11.4s, v10.4s
 	FMOVQ 480(RSP), F11
 	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
 	FMOVQ 816(R26), F11
 	WORD $0x6e34fd76 // fdiv v22.4s, v11.4s, v20.4s
-	FMOVQ F22, 528(RSP)
-	WORD $0x6e27fd76 // fdiv v22.4s, v11.4s, v7.4s
-	FMOVQ F22, 544(RSP)
-	WORD $0x6e2afd76 // fdiv v22.4s, v11.4s, v10.4s
-	FMOVQ F22, 560(RSP)
-	FMOVQ 832(R26), F22
-	WORD $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
-	WORD $0x6e3edeb6 // fmul v22.4s, v21.4s, v30.4s
-	WORD $0x4eb6d652 // fsub v18.4s, v18.4s, v22.4s
-	WORD $0x6e3fdeb5 // fmul v21.4s, v21.4s, v31.4s
-	WORD $0x4eb0d6b0 // fsub v16.4s, v21.4s, v16.4s
-	WORD $0x6e30fe50 // fdiv v16.4s, v18.4s, v16.4s
-	WORD $0x4eafd60f // fsub v15.4s, v16.4s, v15.4s
+	FMOVQ F15, 544(RSP)
+	WORD $0x6e29fd6f // fdiv v15.4s, v11.4s, v9.4s
+	FMOVQ F15, 560(RSP)
+	WORD $0x6e2afd6f // fdiv v15.4s, v11.4s, v10.4s
+	FMOVQ F15, 576(RSP)
+	FMOVQ 832(R26), F15
+	WORD $0x6e2fdeaf // fmul v15.4s, v21.4s, v15.4s
+	WORD $0x6e2dddf5 // fmul v21.4s, v15.4s, v13.4s
+	FMOVQ 496(RSP), F13
+	WORD $0x4eb5d5b5 // fsub v21.4s, v13.4s, v21.4s
+	WORD $0x6e3fddef // fmul v15.4s, v15.4s, v31.4s
+	FMOVQ 512(RSP), F13
+	WORD $0x4eadd5ef // fsub v15.4s, v15.4s, v13.4s
+	WORD $0x6e2ffeaf // fdiv v15.4s, v21.4s, v15.4s
+	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
 	WORD $0x4f3854d0 // shl v16.4s, v6.4s, #24
 	WORD $0x4f280610 // sshr v16.4s, v16.4s, #24
 	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
-	WORD $0x4f3054d2 // shl v18.4s, v6.4s, #16
-	WORD $0x4f280652 // sshr v18.4s, v18.4s, #24
-	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
+	WORD $0x4f3054d5 // shl v21.4s, v6.4s, #16
+	WORD $0x4f2806b5 // sshr v21.4s, v21.4s, #24
+	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
 	WORD $0x4f2854c6 // shl v6.4s, v6.4s, #8
 	WORD $0x4f2804c6 // sshr v6.4s, v6.4s, #24
 	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	WORD $0x6e37de15 // fmul v21.4s, v16.4s, v23.4s
-	WORD $0x6e3ade56 // fmul v22.4s, v18.4s, v26.4s
-	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
-	WORD $0x6e3ddcd6 // fmul v22.4s, v6.4s, v29.4s
-	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
-	WORD $0x6e39de16 // fmul v22.4s, v16.4s, v25.4s
-	WORD $0x6e3cde57 // fmul v23.4s, v18.4s, v28.4s
-	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
-	WORD $0x6e29dcc9 // fmul v9.4s, v6.4s, v9.4s
-	WORD $0x4e29d6c9 // fadd v9.4s, v22.4s, v9.4s
-	WORD $0x4ea0fab5 // fabs v21.4s, v21.4s
-	WORD $0x4ea0f929 // fabs v9.4s, v9.4s
-	WORD $0x4e29d6a9 // fadd v9.4s, v21.4s, v9.4s
-	WORD $0x6e29dd89 // fmul v9.4s, v12.4s, v9.4s
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
-	WORD $0x4e31d484 // fadd v4.4s, v4.4s, v17.4s
+	WORD $0x6e37de17 // fmul v23.4s, v16.4s, v23.4s
+	WORD $0x6e3adeba // fmul v26.4s, v21.4s, v26.4s
+	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
+	WORD $0x6e3ddcda // fmul v26.4s, v6.4s, v29.4s
+	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
+	WORD $0x6e39de19 // fmul v25.4s, v16.4s, v25.4s
+	WORD $0x6e3cdeba // fmul v26.4s, v21.4s, v28.4s
+	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
+	WORD $0x6e3edcda // fmul v26.4s, v6.4s, v30.4s
+	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
+	WORD $0x4ea0faf7 // fabs v23.4s, v23.4s
+	WORD $0x4ea0fb39 // fabs v25.4s, v25.4s
+	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
+	WORD $0x6e37dd8c // fmul v12.4s, v12.4s, v23.4s
+	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
+	WORD $0x4e31d463 // fadd v3.4s, v3.4s, v17.4s
+	WORD $0x4e32d484 // fadd v4.4s, v4.4s, v18.4s
 	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
 	WORD $0x4ea0d700 // fsub v0.4s, v24.4s, v0.4s
 	WORD $0x4ea1d761 // fsub v1.4s, v27.4s, v1.4s
 	WORD $0x4ea2d5c2 // fsub v2.4s, v14.4s, v2.4s
-	WORD $0x6e34de09 // fmul v9.4s, v16.4s, v20.4s
-	WORD $0x6e27de47 // fmul v7.4s, v18.4s, v7.4s
-	WORD $0x4e27d527 // fadd v7.4s, v9.4s, v7.4s
-	WORD $0x6e2adcc9 // fmul v9.4s, v6.4s, v10.4s
-	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
-	WORD $0x6e27fd67 // fdiv v7.4s, v11.4s, v7.4s
-	WORD $0x6e20de09 // fmul v9.4s, v16.4s, v0.4s
-	WORD $0x6e21de4a // fmul v10.4s, v18.4s, v1.4s
+	WORD $0x6e34de0c // fmul v12.4s, v16.4s, v20.4s
+	WORD $0x6e29dea9 // fmul v9.4s, v21.4s, v9.4s
+	WORD $0x4e29d589 // fadd v9.4s, v12.4s, v9.4s
+	WORD $0x6e2adcca // fmul v10.4s, v6.4s, v10.4s
 	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	WORD $0x6e29fd69 // fdiv v9.4s, v11.4s, v9.4s
+	WORD $0x6e20de0a // fmul v10.4s, v16.4s, v0.4s
+	WORD $0x6e21deab // fmul v11.4s, v21.4s, v1.4s
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
 	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
-	WORD $0x4e26d526 // fadd v6.4s, v9.4s, v6.4s
-	FMOVQ 512(RSP), F9
-	WORD $0x4ea9d4c6 // fsub v6.4s, v6.4s, v9.4s
-	FMOVQ 528(RSP), F9
-	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
-	WORD $0x4ea0f929 // fabs v9.4s, v9.4s
-	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
-	WORD $0x4ea3d409 // fsub v9.4s, v0.4s, v3.4s
+	WORD $0x4e26d546 // fadd v6.4s, v10.4s, v6.4s
+	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
+	WORD $0x6e36dc00 // fmul v0.4s, v0.4s, v22.4s
+	WORD $0x4ea0fac7 // fabs v7.4s, v22.4s
+	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
+	WORD $0x4ea3d407 // fsub v7.4s, v0.4s, v3.4s
 	FMOVQ 400(R26), F10
-	WORD $0x4e2ac529 // fmaxnm v9.4s, v9.4s, v10.4s
+	WORD $0x4e2ac4e7 // fmaxnm v7.4s, v7.4s, v10.4s
 	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
 	WORD $0x6ea0e5e3 // fcmgt v3.4s, v15.4s, v0.4s
 	WORD $0x6e6f1c03 // bsl v3.16b, v0.16b, v15.16b
-	FMOVQ 544(RSP), F0
+	FMOVQ 560(RSP), F0
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
 	WORD $0x6e20dc80 // fmul v0.4s, v4.4s, v0.4s
 	WORD $0x4ea0d424 // fsub v4.4s, v1.4s, v0.4s
-	WORD $0x6ea9e48b // fcmgt v11.4s, v4.4s, v9.4s
-	WORD $0x6e691c8b // bsl v11.16b, v4.16b, v9.16b
+	WORD $0x6ea7e48b // fcmgt v11.4s, v4.4s, v7.4s
+	WORD $0x6e671c8b // bsl v11.16b, v4.16b, v7.16b
 	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
 	WORD $0x6ea0e461 // fcmgt v1.4s, v3.4s, v0.4s
 	WORD $0x6e631c01 // bsl v1.16b, v0.16b, v3.16b
-	FMOVQ 560(RSP), F0
+	FMOVQ 576(RSP), F0
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
 	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
 	WORD $0x6e20dca0 // fmul v0.4s, v5.4s, v0.4s
@@ -2248,8 +2242,8 @@ loop2:
 	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
 	WORD $0x6ea0e422 // fcmgt v2.4s, v1.4s, v0.4s
 	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
-	WORD $0x6e27dcc0 // fmul v0.4s, v6.4s, v7.4s
-	WORD $0x4ea0f8e1 // fabs v1.4s, v7.4s
+	WORD $0x6e29dcc0 // fmul v0.4s, v6.4s, v9.4s
+	WORD $0x4ea0f921 // fabs v1.4s, v9.4s
 	WORD $0x6e21dd01 // fmul v1.4s, v8.4s, v1.4s
 	WORD $0x4ea1d403 // fsub v3.4s, v0.4s, v1.4s
 	WORD $0x6ea4e465 // fcmgt v5.4s, v3.4s, v4.4s
@@ -2257,7 +2251,18 @@ loop2:
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x6ea0e441 // fcmgt v1.4s, v2.4s, v0.4s
 	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
-	FMOVQ 496(RSP), F0
+	FMOVQ 544(RSP), F0
+	WORD $0x6e20dda2 // fmul v2.4s, v13.4s, v0.4s
+	FMOVQ 496(RSP), F3
+	WORD $0x4e22d462 // fadd v2.4s, v3.4s, v2.4s
+	WORD $0x6e20dfe0 // fmul v0.4s, v31.4s, v0.4s
+	FMOVQ 144(RSP), F3
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	WORD $0x6e20fc40 // fdiv v0.4s, v2.4s, v0.4s
+	FMOVQ 848(R26), F2
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	FMOVQ F0, 9152(R0)
+	FMOVQ 528(RSP), F0
 	FMOVQ 736(R26), F2
 	WORD $0x6ea26c02 // umin v2.4s, v0.4s, v2.4s
 	WORD $0x6ea08c40 // cmeq v0.4s, v2.4s, v0.4s
@@ -2274,17 +2279,17 @@ done1:
 
 TEXT ·listFragmentsNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
-	FMOVQ 912(R26), F31
+	FMOVQ 928(R26), F31
 	FMOVQ 592(R26), F30
 	FMOVQ 400(R26), F29
-	FMOVQ 896(R26), F28
-	FMOVQ 928(R26), F27
-	FMOVQ 944(R26), F26
-	FMOVQ 960(R26), F25
-	FMOVQ 848(R26), F23
-	FMOVQ 864(R26), F22
-	FMOVQ 880(R26), F21
-	FMOVQ 976(R26), F20
+	FMOVQ 912(R26), F28
+	FMOVQ 944(R26), F27
+	FMOVQ 960(R26), F26
+	FMOVQ 976(R26), F25
+	FMOVQ 864(R26), F23
+	FMOVQ 880(R26), F22
+	FMOVQ 896(R26), F21
+	FMOVQ 992(R26), F20
 	FMOVQ 0(R26), F19
 	FMOVQ 320(R26), F18
 	MOVD fragments+0(FP), R21
@@ -2318,14 +2323,14 @@ loop2:
 	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
 	WORD $0x4e3dc400 // fmaxnm v0.4s, v0.4s, v29.4s
 	WORD $0x4ebec400 // fminnm v0.4s, v0.4s, v30.4s
-	FMOVQ 880(R26), F5
+	FMOVQ 896(R26), F5
 	WORD $0x4e36cc05 // fmla v5.4s, v0.4s, v22.4s
 	WORD $0x4ea1b8a0 // fcvtzs v0.4s, v5.4s
 	WORD $0x4f385400 // shl v0.4s, v0.4s, #24
 	WORD $0x4ebec442 // fminnm v2.4s, v2.4s, v30.4s
 	WORD $0x4ebec463 // fminnm v3.4s, v3.4s, v30.4s
 	WORD $0x4ebec484 // fminnm v4.4s, v4.4s, v30.4s
-	FMOVQ 912(R26), F5
+	FMOVQ 928(R26), F5
 	WORD $0x4e3ccc45 // fmla v5.4s, v2.4s, v28.4s
 	WORD $0x4e3fc4a2 // fmaxnm v2.4s, v5.4s, v31.4s
 	WORD $0x4ebbd445 // fsub v5.4s, v2.4s, v27.4s
@@ -2334,9 +2339,9 @@ loop2:
 	WORD $0x4ea6fc42 // frsqrts v2.4s, v2.4s, v6.4s
 	WORD $0x6e22dcc2 // fmul v2.4s, v6.4s, v2.4s
 	WORD $0x4ebad442 // fsub v2.4s, v2.4s, v26.4s
-	FMOVQ 960(R26), F6
+	FMOVQ 976(R26), F6
 	WORD $0x4e22cca6 // fmla v6.4s, v5.4s, v2.4s
-	FMOVQ 912(R26), F2
+	FMOVQ 928(R26), F2
 	WORD $0x4e3ccc62 // fmla v2.4s, v3.4s, v28.4s
 	WORD $0x4e3fc442 // fmaxnm v2.4s, v2.4s, v31.4s
 	WORD $0x4ebbd443 // fsub v3.4s, v2.4s, v27.4s
@@ -2345,11 +2350,11 @@ loop2:
 	WORD $0x4ea5fc42 // frsqrts v2.4s, v2.4s, v5.4s
 	WORD $0x6e22dca2 // fmul v2.4s, v5.4s, v2.4s
 	WORD $0x4ebad442 // fsub v2.4s, v2.4s, v26.4s
-	FMOVQ 960(R26), F5
+	FMOVQ 976(R26), F5
 	WORD $0x4e22cc65 // fmla v5.4s, v3.4s, v2.4s
 	WORD $0x4f2854a2 // shl v2.4s, v5.4s, #8
 	WORD $0x4ea284c2 // add v2.4s, v6.4s, v2.4s
-	FMOVQ 912(R26), F3
+	FMOVQ 928(R26), F3
 	WORD $0x4e3ccc83 // fmla v3.4s, v4.4s, v28.4s
 	WORD $0x4e3fc463 // fmaxnm v3.4s, v3.4s, v31.4s
 	WORD $0x4ebbd464 // fsub v4.4s, v3.4s, v27.4s
@@ -2358,7 +2363,7 @@ loop2:
 	WORD $0x4ea5fc63 // frsqrts v3.4s, v3.4s, v5.4s
 	WORD $0x6e23dca3 // fmul v3.4s, v5.4s, v3.4s
 	WORD $0x4ebad463 // fsub v3.4s, v3.4s, v26.4s
-	FMOVQ 960(R26), F5
+	FMOVQ 976(R26), F5
 	WORD $0x4e23cc85 // fmla v5.4s, v4.4s, v3.4s
 	WORD $0x4f3054a3 // shl v3.4s, v5.4s, #16
 	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
@@ -2396,25 +2401,25 @@ TEXT ·blendOverNEON(SB), 0, $24-24
 	FMOVQ 592(R26), F31
 	FMOVQ 400(R26), F30
 	FMOVQ 464(R26), F29
-	FMOVQ 912(R26), F28
-	FMOVQ 864(R26), F27
-	FMOVQ 880(R26), F26
-	FMOVQ 1072(R26), F25
-	FMOVQ 1056(R26), F24
-	FMOVQ 1040(R26), F23
-	FMOVQ 1024(R26), F22
-	FMOVQ 896(R26), F21
-	FMOVQ 928(R26), F20
-	FMOVQ 944(R26), F19
-	FMOVQ 960(R26), F18
-	FMOVQ 1088(R26), F17
-	FMOVQ 1120(R26), F16
+	FMOVQ 928(R26), F28
+	FMOVQ 880(R26), F27
+	FMOVQ 896(R26), F26
+	FMOVQ 1088(R26), F25
+	FMOVQ 1072(R26), F24
+	FMOVQ 1056(R26), F23
+	FMOVQ 1040(R26), F22
+	FMOVQ 912(R26), F21
+	FMOVQ 944(R26), F20
+	FMOVQ 960(R26), F19
+	FMOVQ 976(R26), F18
+	FMOVQ 1104(R26), F17
+	FMOVQ 1136(R26), F16
 	MOVD b+0(FP), R24
 	MOVD c+8(FP), R23
 	MOVD n+16(FP), R0
 	LSL $2, R0, R22
 	MOVD $0, R25
-	FMOVQ 976(R26), F0
+	FMOVQ 992(R26), F0
 	WORD $0x6ea087c0 // sub v0.4s, v30.4s, v0.4s
 	FMOVQ F0, 16(RSP)
 	MOVD 2560(R24), R21
@@ -2430,9 +2435,9 @@ loop2:
 	WORD $0x6f280402 // ushr v2.4s, v0.4s, #24
 	WORD $0x4e3d1c42 // and v2.16b, v2.16b, v29.16b
 	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	FMOVQ 992(R26), F3
-	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
 	FMOVQ 1008(R26), F3
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	FMOVQ 1024(R26), F3
 	WORD $0x4e22cf63 // fmla v3.4s, v27.4s, v2.4s
 	WORD $0x6e23ffe3 // fdiv v3.4s, v31.4s, v3.4s
 	WORD $0x4e3d1c04 // and v4.16b, v0.16b, v29.16b
@@ -2440,16 +2445,16 @@ loop2:
 	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
 	WORD $0x4e3ec484 // fmaxnm v4.4s, v4.4s, v30.4s
 	WORD $0x4ebfc484 // fminnm v4.4s, v4.4s, v31.4s
-	FMOVQ 880(R26), F5
+	FMOVQ 896(R26), F5
 	WORD $0x4e3bcc85 // fmla v5.4s, v4.4s, v27.4s
 	WORD $0x4ea1b8a4 // fcvtzs v4.4s, v5.4s
 	WORD $0x4e3d1c84 // and v4.16b, v4.16b, v29.16b
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	FMOVQ 1056(R26), F5
+	FMOVQ 1072(R26), F5
 	WORD $0x4ea4cf25 // fmls v5.4s, v25.4s, v4.4s
-	FMOVQ 1040(R26), F6
+	FMOVQ 1056(R26), F6
 	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
-	FMOVQ 1024(R26), F5
+	FMOVQ 1040(R26), F5
 	WORD $0x4e26cc85 // fmla v5.4s, v4.4s, v6.4s
 	WORD $0x6e25dc86 // fmul v6.4s, v4.4s, v5.4s
 	WORD $0x6f380407 // ushr v7.4s, v0.4s, #8
@@ -2458,16 +2463,16 @@ loop2:
 	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
 	WORD $0x4e3ec4e7 // fmaxnm v7.4s, v7.4s, v30.4s
 	WORD $0x4ebfc4e7 // fminnm v7.4s, v7.4s, v31.4s
-	FMOVQ 880(R26), F8
+	FMOVQ 896(R26), F8
 	WORD $0x4e3bcce8 // fmla v8.4s, v7.4s, v27.4s
 	WORD $0x4ea1b907 // fcvtzs v7.4s, v8.4s
 	WORD $0x4e3d1ce7 // and v7.16b, v7.16b, v29.16b
 	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	FMOVQ 1056(R26), F8
+	FMOVQ 1072(R26), F8
 	WORD $0x4ea7cf28 // fmls v8.4s, v25.4s, v7.4s
-	FMOVQ 1040(R26), F9
+	FMOVQ 1056(R26), F9
 	WORD $0x4e28cce9 // fmla v9.4s, v7.4s, v8.4s
-	FMOVQ 1024(R26), F8
+	FMOVQ 1040(R26), F8
 	WORD $0x4e29cce8 // fmla v8.4s, v7.4s, v9.4s
 	WORD $0x6e28dce9 // fmul v9.4s, v7.4s, v8.4s
 	WORD $0x6f30040a // ushr v10.4s, v0.4s, #16
@@ -2476,16 +2481,16 @@ loop2:
 	WORD $0x6e23dd43 // fmul v3.4s, v10.4s, v3.4s
 	WORD $0x4e3ec463 // fmaxnm v3.4s, v3.4s, v30.4s
 	WORD $0x4ebfc463 // fminnm v3.4s, v3.4s, v31.4s
-	FMOVQ 880(R26), F10
+	FMOVQ 896(R26), F10
 	WORD $0x4e3bcc6a // fmla v10.4s, v3.4s, v27.4s
 	WORD $0x4ea1b943 // fcvtzs v3.4s, v10.4s
 	WORD $0x4e3d1c63 // and v3.16b, v3.16b, v29.16b
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	FMOVQ 1056(R26), F10
+	FMOVQ 1072(R26), F10
 	WORD $0x4ea3cf2a // fmls v10.4s, v25.4s, v3.4s
-	FMOVQ 1040(R26), F11
+	FMOVQ 1056(R26), F11
 	WORD $0x4e2acc6b // fmla v11.4s, v3.4s, v10.4s
-	FMOVQ 1024(R26), F10
+	FMOVQ 1040(R26), F10
 	WORD $0x4e2bcc6a // fmla v10.4s, v3.4s, v11.4s
 	WORD $0x6e2adc6b // fmul v11.4s, v3.4s, v10.4s
 	WORD $0x4ea1d7ec // fsub v12.4s, v31.4s, v1.4s
@@ -2504,7 +2509,7 @@ loop2:
 	WORD $0x4ebfc4c2 // fminnm v2.4s, v6.4s, v31.4s
 	WORD $0x4ebfc523 // fminnm v3.4s, v9.4s, v31.4s
 	WORD $0x4ebfc564 // fminnm v4.4s, v11.4s, v31.4s
-	FMOVQ 912(R26), F5
+	FMOVQ 928(R26), F5
 	WORD $0x4e35cc45 // fmla v5.4s, v2.4s, v21.4s
 	WORD $0x4e3cc4a2 // fmaxnm v2.4s, v5.4s, v28.4s
 	WORD $0x4eb4d445 // fsub v5.4s, v2.4s, v20.4s
@@ -2513,9 +2518,9 @@ loop2:
 	WORD $0x4ea6fc42 // frsqrts v2.4s, v2.4s, v6.4s
 	WORD $0x6e22dcc2 // fmul v2.4s, v6.4s, v2.4s
 	WORD $0x4eb3d442 // fsub v2.4s, v2.4s, v19.4s
-	FMOVQ 960(R26), F6
+	FMOVQ 976(R26), F6
 	WORD $0x4e22cca6 // fmla v6.4s, v5.4s, v2.4s
-	FMOVQ 912(R26), F2
+	FMOVQ 928(R26), F2
 	WORD $0x4e35cc62 // fmla v2.4s, v3.4s, v21.4s
 	WORD $0x4e3cc442 // fmaxnm v2.4s, v2.4s, v28.4s
 	WORD $0x4eb4d443 // fsub v3.4s, v2.4s, v20.4s
@@ -2524,11 +2529,11 @@ loop2:
 	WORD $0x4ea5fc42 // frsqrts v2.4s, v2.4s, v5.4s
 	WORD $0x6e22dca2 // fmul v2.4s, v5.4s, v2.4s
 	WORD $0x4eb3d442 // fsub v2.4s, v2.4s, v19.4s
-	FMOVQ 960(R26), F5
+	FMOVQ 976(R26), F5
 	WORD $0x4e22cc65 // fmla v5.4s, v3.4s, v2.4s
 	WORD $0x4f2854a2 // shl v2.4s, v5.4s, #8
 	WORD $0x4ea284c2 // add v2.4s, v6.4s, v2.4s
-	FMOVQ 912(R26), F3
+	FMOVQ 928(R26), F3
 	WORD $0x4e35cc83 // fmla v3.4s, v4.4s, v21.4s
 	WORD $0x4e3cc463 // fmaxnm v3.4s, v3.4s, v28.4s
 	WORD $0x4eb4d464 // fsub v4.4s, v3.4s, v20.4s
@@ -2537,37 +2542,37 @@ loop2:
 	WORD $0x4ea5fc63 // frsqrts v3.4s, v3.4s, v5.4s
 	WORD $0x6e23dca3 // fmul v3.4s, v5.4s, v3.4s
 	WORD $0x4eb3d463 // fsub v3.4s, v3.4s, v19.4s
-	FMOVQ 960(R26), F5
+	FMOVQ 976(R26), F5
 	WORD $0x4e23cc85 // fmla v5.4s, v4.4s, v3.4s
 	WORD $0x4f3054a3 // shl v3.4s, v5.4s, #16
 	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
 	FMOVQ 16(RSP), F3
 	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
 	FMOVQ 768(R26), F3
-	FMOVQ 880(R26), F4
+	FMOVQ 896(R26), F4
 	WORD $0x4e23cda4 // fmla v4.4s, v13.4s, v3.4s
 	WORD $0x4ea1b883 // fcvtzs v3.4s, v4.4s
 	WORD $0x4e311c44 // and v4.16b, v2.16b, v17.16b
 	WORD $0x4ea39c84 // mul v4.4s, v4.4s, v3.4s
-	FMOVQ 1104(R26), F5
+	FMOVQ 1120(R26), F5
 	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
 	WORD $0x6f380484 // ushr v4.4s, v4.4s, #8
 	WORD $0x4e311c84 // and v4.16b, v4.16b, v17.16b
 	WORD $0x4e301c42 // and v2.16b, v2.16b, v16.16b
 	WORD $0x4ea39c42 // mul v2.4s, v2.4s, v3.4s
-	FMOVQ 1136(R26), F3
+	FMOVQ 1152(R26), F3
 	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
 	WORD $0x6f380442 // ushr v2.4s, v2.4s, #8
 	WORD $0x4e301c42 // and v2.16b, v2.16b, v16.16b
 	WORD $0x4ea21c82 // orr v2.16b, v4.16b, v2.16b
 	WORD $0x4e3ec5a3 // fmaxnm v3.4s, v13.4s, v30.4s
 	WORD $0x4ebfc463 // fminnm v3.4s, v3.4s, v31.4s
-	FMOVQ 880(R26), F4
+	FMOVQ 896(R26), F4
 	WORD $0x4e3bcc64 // fmla v4.4s, v3.4s, v27.4s
 	WORD $0x4ea1b883 // fcvtzs v3.4s, v4.4s
 	WORD $0x4f385463 // shl v3.4s, v3.4s, #24
 	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	FMOVQ 848(R26), F3
+	FMOVQ 864(R26), F3
 	WORD $0x6ea1e461 // fcmgt v1.4s, v3.4s, v1.4s
 	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
 	WORD $0x3cf96aa0 // ldr q0, [x21, x25]
@@ -2584,7 +2589,7 @@ done1:
 
 TEXT ·textureFootprintNEON(SB), 0, $0-36
 	MOVD $constants<>(SB), R26
-	FMOVQ 1152(R26), F30
+	FMOVQ 1168(R26), F30
 	FMOVQ 400(R26), F29
 	FMOVQ 672(R26), F25
 	FMOVQ 0(R26), F24
@@ -2692,7 +2697,7 @@ done1:
 TEXT ·tangentsNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
 	FMOVQ 400(R26), F31
-	FMOVQ 1168(R26), F30
+	FMOVQ 1184(R26), F30
 	FMOVQ 592(R26), F29
 	MOVD out+0(FP), R24
 	MOVD uv+8(FP), R23
@@ -2976,8 +2981,8 @@ TEXT ·fillNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
 	FMOVQ 496(R26), F24
 	FMOVQ 592(R26), F15
-	FMOVQ 1184(R26), F11
-	FMOVQ 1200(R26), F10
+	FMOVQ 1200(R26), F11
+	FMOVQ 1216(R26), F10
 	FMOVQ 400(R26), F9
 	FMOVQ 0(R26), F8
 	MOVD t+0(FP), R6
@@ -3256,8 +3261,8 @@ TEXT ·fillLayersNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
 	FMOVQ 496(R26), F22
 	FMOVQ 592(R26), F12
-	FMOVQ 1184(R26), F8
-	FMOVQ 1200(R26), F7
+	FMOVQ 1200(R26), F8
+	FMOVQ 1216(R26), F7
 	MOVD t+0(FP), R23
 	MOVD p+8(FP), R16
 	MOVD n+16(FP), R6
@@ -3866,8 +3871,8 @@ TEXT ·fillWindingNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
 	FMOVQ 496(R26), F26
 	FMOVQ 592(R26), F17
-	FMOVQ 1184(R26), F13
-	FMOVQ 1200(R26), F12
+	FMOVQ 1200(R26), F13
+	FMOVQ 1216(R26), F12
 	FMOVQ 400(R26), F11
 	FMOVQ 0(R26), F9
 	MOVD t+0(FP), R7
@@ -4178,7 +4183,7 @@ TEXT ·farthestNEON(SB), 0, $0-20
 	MOVD n+8(FP), R0
 	LSL $2, R0, R23
 	MOVD $0, R25
-	FMOVQ 1216(R26), F31
+	FMOVQ 1232(R26), F31
 	ADD R23, R24, R22
 	LSL $1, R0, R1
 	LSL $2, R1, R1
@@ -4470,7 +4475,7 @@ loop2:
 	WORD $0x6ebfe58c // fcmgt v12.4s, v12.4s, v31.4s
 	WORD $0x4eac1e0c // orr v12.16b, v16.16b, v12.16b
 	WORD $0x4e6c1fcc // bic v12.16b, v30.16b, v12.16b
-	FMOVQ 1232(R26), F16
+	FMOVQ 1248(R26), F16
 	WORD $0x6ea81e0d // bit v13.16b, v16.16b, v8.16b
 	WORD $0x4e681def // bic v15.16b, v15.16b, v8.16b
 	WORD $0x6ea81d8e // bit v14.16b, v12.16b, v8.16b
@@ -4612,11 +4617,11 @@ loop2:
 	FMOVQ 640(RSP), F2
 	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
 	WORD $0x6e2bfc00 // fdiv v0.4s, v0.4s, v11.4s
-	FMOVQ 784(R26), F2
+	FMOVQ 848(R26), F2
 	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
 	FMOVQ F0, 512(R0)
 	WORD $0x4e2dcc61 // fmla v1.4s, v3.4s, v13.4s
-	FMOVQ 1248(R26), F0
+	FMOVQ 1264(R26), F0
 	WORD $0x6ea1e400 // fcmgt v0.4s, v0.4s, v1.4s
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
 	WORD $0x4e31d5e1 // fadd v1.4s, v15.4s, v17.4s
@@ -4633,9 +4638,9 @@ done1:
 
 TEXT ·anyVisibleNEON(SB), 0, $0-41
 	MOVD $constants<>(SB), R26
-	FMOVQ 1264(R26), F28
+	FMOVQ 1280(R26), F28
 	FMOVQ 0(R26), F27
-	FMOVQ 1280(R26), F26
+	FMOVQ 1296(R26), F26
 	MOVD depth+0(FP), R17
 	MOVD width+16(FP), R16
 	MOVD height+24(FP), R0
@@ -4867,10 +4872,10 @@ vector1:
 TEXT ·groundOcclusionNEON(SB), 0, $0-72
 	MOVD $constants<>(SB), R26
 	FMOVQ 592(R26), F31
-	FMOVQ 1296(R26), F28
-	FMOVQ 1312(R26), F27
-	FMOVQ 1328(R26), F26
-	FMOVQ 1344(R26), F25
+	FMOVQ 1312(R26), F28
+	FMOVQ 1328(R26), F27
+	FMOVQ 1344(R26), F26
+	FMOVQ 1360(R26), F25
 	FMOVQ 400(R26), F24
 	MOVD out_base+0(FP), R23
 	MOVD heights_base+24(FP), R22
@@ -4931,8 +4936,8 @@ TEXT ·packQuadsNEON(SB), 0, $0-128
 	MOVD $constants<>(SB), R26
 	FMOVQ 400(R26), F31
 	FMOVQ 592(R26), F30
-	FMOVQ 864(R26), F29
-	FMOVQ 880(R26), F28
+	FMOVQ 880(R26), F29
+	FMOVQ 896(R26), F28
 	MOVD quads_base+0(FP), R23
 	MOVD shades_base+24(FP), R22
 	MOVD right_base+48(FP), R21
@@ -4948,14 +4953,14 @@ loop2:
 	WORD $0x6ebfe401 // fcmgt v1.4s, v0.4s, v31.4s
 	WORD $0x6e7f1c01 // bsl v1.16b, v0.16b, v31.16b
 	WORD $0x4ebec420 // fminnm v0.4s, v1.4s, v30.4s
-	FMOVQ 880(R26), F1
+	FMOVQ 896(R26), F1
 	WORD $0x4e3dcc01 // fmla v1.4s, v0.4s, v29.4s
 	WORD $0x4ea1b820 // fcvtzs v0.4s, v1.4s
 	WORD $0x3cf96aa1 // ldr q1, [x21, x25]
 	WORD $0x6ebfe422 // fcmgt v2.4s, v1.4s, v31.4s
 	WORD $0x6e7f1c22 // bsl v2.16b, v1.16b, v31.16b
 	WORD $0x4ebec441 // fminnm v1.4s, v2.4s, v30.4s
-	FMOVQ 880(R26), F2
+	FMOVQ 896(R26), F2
 	WORD $0x4e3dcc22 // fmla v2.4s, v1.4s, v29.4s
 	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
 	WORD $0x4f285421 // shl v1.4s, v1.4s, #8
@@ -4964,7 +4969,7 @@ loop2:
 	WORD $0x6ebfe422 // fcmgt v2.4s, v1.4s, v31.4s
 	WORD $0x6e7f1c22 // bsl v2.16b, v1.16b, v31.16b
 	WORD $0x4ebec441 // fminnm v1.4s, v2.4s, v30.4s
-	FMOVQ 880(R26), F2
+	FMOVQ 896(R26), F2
 	WORD $0x4e3dcc22 // fmla v2.4s, v1.4s, v29.4s
 	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
 	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
@@ -4973,7 +4978,7 @@ loop2:
 	WORD $0x6ebfe422 // fcmgt v2.4s, v1.4s, v31.4s
 	WORD $0x6e7f1c22 // bsl v2.16b, v1.16b, v31.16b
 	WORD $0x4ebec441 // fminnm v1.4s, v2.4s, v30.4s
-	FMOVQ 880(R26), F2
+	FMOVQ 896(R26), F2
 	WORD $0x4e3dcc22 // fmla v2.4s, v1.4s, v29.4s
 	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
 	WORD $0x4f385421 // shl v1.4s, v1.4s, #24
@@ -4988,18 +4993,18 @@ done1:
 TEXT ·groundUnderNEON(SB), 0, $232-64
 	MOVD $constants<>(SB), R26
 	FMOVQ 592(R26), F31
-	FMOVQ 1088(R26), F30
+	FMOVQ 1104(R26), F30
 	FMOVQ 400(R26), F29
 	FMOVQ 464(R26), F28
-	FMOVQ 992(R26), F27
-	FMOVQ 880(R26), F26
+	FMOVQ 1008(R26), F27
+	FMOVQ 896(R26), F26
 	FMOVQ 608(R26), F25
-	FMOVQ 864(R26), F24
-	FMOVQ 1104(R26), F23
+	FMOVQ 880(R26), F24
+	FMOVQ 1120(R26), F23
 	FMOVQ 624(R26), F22
 	FMOVQ 816(R26), F18
-	FMOVQ 1376(R26), F17
-	FMOVQ 1392(R26), F16
+	FMOVQ 1392(R26), F17
+	FMOVQ 1408(R26), F16
 	MOVD pixels_base+0(FP), R23
 	MOVD quads_base+24(FP), R24
 	MOVD quads_len+32(FP), R0
@@ -5090,7 +5095,7 @@ loop2:
 	FMOVQ 16(RSP), F3
 	VMOV V13.B16, V4.B16
 	WORD $0x4e20cc64 // fmla v4.4s, v3.4s, v0.4s
-	FMOVQ 1360(R26), F3
+	FMOVQ 1376(R26), F3
 	WORD $0x4e23c483 // fmaxnm v3.4s, v4.4s, v3.4s
 	WORD $0x6e23ffe3 // fdiv v3.4s, v31.4s, v3.4s
 	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
@@ -5173,7 +5178,7 @@ loop2:
 	WORD $0x4ea0f845 // fabs v5.4s, v2.4s
 	WORD $0x6ea5e486 // fcmgt v6.4s, v4.4s, v5.4s
 	WORD $0x6e651c86 // bsl v6.16b, v4.16b, v5.16b
-	FMOVQ 1376(R26), F4
+	FMOVQ 1392(R26), F4
 	WORD $0x4ea6ce24 // fmls v4.4s, v17.4s, v6.4s
 	WORD $0x4e3dc484 // fmaxnm v4.4s, v4.4s, v29.4s
 	WORD $0x4ebfc484 // fminnm v4.4s, v4.4s, v31.4s
@@ -5185,7 +5190,7 @@ loop2:
 	WORD $0x6e23dce3 // fmul v3.4s, v7.4s, v3.4s
 	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
 	WORD $0x4e22cc41 // fmla v1.4s, v2.4s, v2.4s
-	FMOVQ 1392(R26), F2
+	FMOVQ 1408(R26), F2
 	WORD $0x4ea1ce02 // fmls v2.4s, v16.4s, v1.4s
 	WORD $0x4e3dc441 // fmaxnm v1.4s, v2.4s, v29.4s
 	WORD $0x4ebfc421 // fminnm v1.4s, v1.4s, v31.4s
@@ -5194,7 +5199,7 @@ loop2:
 	WORD $0x4ea1cf24 // fmls v4.4s, v25.4s, v1.4s
 	WORD $0x6e24dc41 // fmul v1.4s, v2.4s, v4.4s
 	WORD $0x6e21dc02 // fmul v2.4s, v0.4s, v1.4s
-	FMOVQ 880(R26), F4
+	FMOVQ 896(R26), F4
 	WORD $0x4e21cc04 // fmla v4.4s, v0.4s, v1.4s
 	WORD $0x4e219880 // frintm v0.4s, v4.4s
 	WORD $0x6e20dc61 // fmul v1.4s, v3.4s, v0.4s
@@ -5208,14 +5213,14 @@ loop2:
 	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
 	WORD $0x4e3dc484 // fmaxnm v4.4s, v4.4s, v29.4s
 	WORD $0x4ebfc484 // fminnm v4.4s, v4.4s, v31.4s
-	FMOVQ 880(R26), F5
+	FMOVQ 896(R26), F5
 	WORD $0x4e38cc85 // fmla v5.4s, v4.4s, v24.4s
 	WORD $0x4ea1b8a4 // fcvtzs v4.4s, v5.4s
 	FMOVQ 176(RSP), F5
 	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
 	WORD $0x4e3dc4a5 // fmaxnm v5.4s, v5.4s, v29.4s
 	WORD $0x4ebfc4a5 // fminnm v5.4s, v5.4s, v31.4s
-	FMOVQ 880(R26), F6
+	FMOVQ 896(R26), F6
 	WORD $0x4e38cca6 // fmla v6.4s, v5.4s, v24.4s
 	WORD $0x4ea1b8c5 // fcvtzs v5.4s, v6.4s
 	WORD $0x4f2854a5 // shl v5.4s, v5.4s, #8
@@ -5224,7 +5229,7 @@ loop2:
 	WORD $0x6e22dca2 // fmul v2.4s, v5.4s, v2.4s
 	WORD $0x4e3dc442 // fmaxnm v2.4s, v2.4s, v29.4s
 	WORD $0x4ebfc442 // fminnm v2.4s, v2.4s, v31.4s
-	FMOVQ 880(R26), F5
+	FMOVQ 896(R26), F5
 	WORD $0x4e38cc45 // fmla v5.4s, v2.4s, v24.4s
 	WORD $0x4ea1b8a2 // fcvtzs v2.4s, v5.4s
 	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
@@ -5232,7 +5237,7 @@ loop2:
 	WORD $0x4e21cc03 // fmla v3.4s, v0.4s, v1.4s
 	WORD $0x4e3dc460 // fmaxnm v0.4s, v3.4s, v29.4s
 	WORD $0x4ebfc400 // fminnm v0.4s, v0.4s, v31.4s
-	FMOVQ 880(R26), F1
+	FMOVQ 896(R26), F1
 	WORD $0x4e38cc01 // fmla v1.4s, v0.4s, v24.4s
 	WORD $0x4ea1b820 // fcvtzs v0.4s, v1.4s
 	WORD $0x4f385400 // shl v0.4s, v0.4s, #24
@@ -5286,8 +5291,8 @@ done1:
 
 TEXT ·normalizeNEON(SB), 0, $0-16
 	MOVD $constants<>(SB), R26
-	FMOVQ 1168(R26), F31
-	FMOVQ 880(R26), F30
+	FMOVQ 1184(R26), F31
+	FMOVQ 896(R26), F30
 	FMOVQ 624(R26), F29
 	MOVD normals+0(FP), R24
 	MOVD n+8(FP), R0
@@ -5300,7 +5305,7 @@ loop2:
 	ADD R25<<0, R24, R0
 	FMOVQ 2048(R0), F1
 	FMOVQ 4096(R0), F2
-	FMOVQ 1168(R26), F3
+	FMOVQ 1184(R26), F3
 	WORD $0x4e20cc03 // fmla v3.4s, v0.4s, v0.4s
 	WORD $0x4e21cc23 // fmla v3.4s, v1.4s, v1.4s
 	WORD $0x4e22cc43 // fmla v3.4s, v2.4s, v2.4s
@@ -5329,7 +5334,7 @@ TEXT ·lightMatteNEON(SB), 0, $40-48
 	MOVD $constants<>(SB), R26
 	FMOVQ 400(R26), F31
 	FMOVQ 592(R26), F28
-	FMOVQ 1488(R26), F23
+	FMOVQ 1504(R26), F23
 	MOVD out+0(FP), R22
 	MOVD normals+8(FP), R24
 	MOVD keyShare+16(FP), R21
@@ -5340,7 +5345,7 @@ TEXT ·lightMatteNEON(SB), 0, $40-48
 	ADD $4, R1, R1
 	WORD $0x4d40c821 // ld1r {v1.4s}, [x1]
 	WORD $0x6e21dc22 // fmul v2.4s, v1.4s, v1.4s
-	FMOVQ 1408(R26), F3
+	FMOVQ 1424(R26), F3
 	WORD $0x4e23c442 // fmaxnm v2.4s, v2.4s, v3.4s
 	WORD $0x4ea2d783 // fsub v3.4s, v28.4s, v2.4s
 	FMOVQ 656(R26), F4
@@ -5362,21 +5367,21 @@ TEXT ·lightMatteNEON(SB), 0, $40-48
 	WORD $0x4ea6d4b2 // fsub v18.4s, v5.4s, v6.4s
 	ADD $12, R0, R1
 	WORD $0x4d40c835 // ld1r {v21.4s}, [x1]
-	FMOVQ 880(R26), F5
+	FMOVQ 896(R26), F5
 	WORD $0x6e35dca5 // fmul v5.4s, v5.4s, v21.4s
 	WORD $0x6e22dca2 // fmul v2.4s, v5.4s, v2.4s
 	ADD $56, R0, R1
 	WORD $0x4d40c825 // ld1r {v5.4s}, [x1]
 	FMOVQ 592(R26), F6
 	WORD $0x4ea4cc66 // fmls v6.4s, v3.4s, v4.4s
-	FMOVQ 1424(R26), F3
+	FMOVQ 1440(R26), F3
 	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
 	WORD $0x6e25dc71 // fmul v17.4s, v3.4s, v5.4s
 	WORD $0x4ea1d781 // fsub v1.4s, v28.4s, v1.4s
-	FMOVQ 1440(R26), F3
+	FMOVQ 1456(R26), F3
 	WORD $0x6e21dc61 // fmul v1.4s, v3.4s, v1.4s
 	WORD $0x4ea0d780 // fsub v0.4s, v28.4s, v0.4s
-	FMOVQ 1456(R26), F3
+	FMOVQ 1472(R26), F3
 	WORD $0x6e23dc14 // fmul v20.4s, v0.4s, v3.4s
 	ADD $16, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
@@ -5411,7 +5416,7 @@ TEXT ·lightMatteNEON(SB), 0, $40-48
 	WORD $0x4d40c807 // ld1r {v7.4s}, [x0]
 	WORD $0x6e34dc20 // fmul v0.4s, v1.4s, v20.4s
 	FMOVQ F0, 16(RSP)
-	FMOVQ 1472(R26), F0
+	FMOVQ 1488(R26), F0
 	WORD $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
 	FMOVQ F0, 32(RSP)
 	CMP R23, R25
@@ -5443,7 +5448,7 @@ pipeline2:
 	WORD $0x4e2bcc45 // fmla v5.4s, v2.4s, v11.4s
 	WORD $0x4e3fc4a5 // fmaxnm v5.4s, v5.4s, v31.4s
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	FMOVQ 1168(R26), F5
+	FMOVQ 1184(R26), F5
 	WORD $0x4e20cc05 // fmla v5.4s, v0.4s, v0.4s
 	WORD $0x4e21cc25 // fmla v5.4s, v1.4s, v1.4s
 	WORD $0x4e22cc45 // fmla v5.4s, v2.4s, v2.4s
@@ -5507,8 +5512,8 @@ TEXT ·lightGlossyNEON(SB), 0, $216-48
 	MOVD $constants<>(SB), R26
 	FMOVQ 400(R26), F31
 	FMOVQ 592(R26), F30
-	FMOVQ 1536(R26), F28
-	FMOVQ 1488(R26), F27
+	FMOVQ 1552(R26), F28
+	FMOVQ 1504(R26), F27
 	FMOVQ 608(R26), F26
 	MOVD out+0(FP), R24
 	MOVD normals+8(FP), R23
@@ -5520,7 +5525,7 @@ TEXT ·lightGlossyNEON(SB), 0, $216-48
 	ADD $4, R1, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
 	WORD $0x6e20dc01 // fmul v1.4s, v0.4s, v0.4s
-	FMOVQ 1408(R26), F2
+	FMOVQ 1424(R26), F2
 	WORD $0x4e22c421 // fmaxnm v1.4s, v1.4s, v2.4s
 	WORD $0x4ea1d7c2 // fsub v2.4s, v30.4s, v1.4s
 	FMOVQ 656(R26), F3
@@ -5542,11 +5547,11 @@ TEXT ·lightGlossyNEON(SB), 0, $216-48
 	WORD $0x4ebad4b2 // fsub v18.4s, v5.4s, v26.4s
 	ADD $12, R0, R1
 	WORD $0x4d40c836 // ld1r {v22.4s}, [x1]
-	FMOVQ 880(R26), F5
+	FMOVQ 896(R26), F5
 	WORD $0x6e36dca6 // fmul v6.4s, v5.4s, v22.4s
 	WORD $0x6e21dcd1 // fmul v17.4s, v6.4s, v1.4s
-	FMOVQ 1344(R26), F6
-	FMOVQ 1504(R26), F7
+	FMOVQ 1360(R26), F6
+	FMOVQ 1520(R26), F7
 	WORD $0x4e21ccc7 // fmla v7.4s, v6.4s, v1.4s
 	WORD $0x6e27ffdd // fdiv v29.4s, v30.4s, v7.4s
 	ADD $56, R0, R1
@@ -5554,16 +5559,16 @@ TEXT ·lightGlossyNEON(SB), 0, $216-48
 	WORD $0x6e21dc90 // fmul v16.4s, v4.4s, v1.4s
 	FMOVQ 592(R26), F4
 	WORD $0x4ea3cc44 // fmls v4.4s, v2.4s, v3.4s
-	FMOVQ 1424(R26), F2
+	FMOVQ 1440(R26), F2
 	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
 	WORD $0x6e21dc4f // fmul v15.4s, v2.4s, v1.4s
 	WORD $0x4ea0d7c0 // fsub v0.4s, v30.4s, v0.4s
-	FMOVQ 1440(R26), F1
+	FMOVQ 1456(R26), F1
 	WORD $0x6e20dc2e // fmul v14.4s, v1.4s, v0.4s
 	WORD $0x4eb9d7c0 // fsub v0.4s, v30.4s, v25.4s
-	FMOVQ 1456(R26), F1
-	WORD $0x6e21dc0d // fmul v13.4s, v0.4s, v1.4s
 	FMOVQ 1472(R26), F1
+	WORD $0x6e21dc0d // fmul v13.4s, v0.4s, v1.4s
+	FMOVQ 1488(R26), F1
 	WORD $0x6e21dc0c // fmul v12.4s, v0.4s, v1.4s
 	ADD $16, R0, R1
 	WORD $0x4d40c835 // ld1r {v21.4s}, [x1]
@@ -5606,16 +5611,16 @@ TEXT ·lightGlossyNEON(SB), 0, $216-48
 	ADD $48, R0, R0
 	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
 	FMOVQ F0, 160(RSP)
-	FMOVQ 1600(R26), F0
-	FMOVQ 880(R26), F1
+	FMOVQ 1616(R26), F0
+	FMOVQ 896(R26), F1
 	WORD $0x4e3dcc01 // fmla v1.4s, v0.4s, v29.4s
 	FMOVQ F1, 176(RSP)
-	FMOVQ 1632(R26), F0
+	FMOVQ 1648(R26), F0
 	WORD $0x4e20d700 // fadd v0.4s, v24.4s, v0.4s
-	FMOVQ 880(R26), F1
+	FMOVQ 896(R26), F1
 	WORD $0x4ebdcc01 // fmls v1.4s, v0.4s, v29.4s
 	FMOVQ F1, 192(RSP)
-	FMOVQ 1664(R26), F0
+	FMOVQ 1680(R26), F0
 	WORD $0x4e20d6e0 // fadd v0.4s, v23.4s, v0.4s
 	WORD $0x4ebdcc05 // fmls v5.4s, v0.4s, v29.4s
 	FMOVQ F5, 208(RSP)
@@ -5657,14 +5662,14 @@ loop2:
 	WORD $0x6e21dcc7 // fmul v7.4s, v6.4s, v1.4s
 	WORD $0x6e3ddcc8 // fmul v8.4s, v6.4s, v29.4s
 	WORD $0x6e27df89 // fmul v9.4s, v28.4s, v7.4s
-	FMOVQ 1520(R26), F10
+	FMOVQ 1536(R26), F10
 	WORD $0x4e27cd2a // fmla v10.4s, v9.4s, v7.4s
-	FMOVQ 1568(R26), F9
-	FMOVQ 1552(R26), F11
+	FMOVQ 1584(R26), F9
+	FMOVQ 1568(R26), F11
 	WORD $0x4ea7cd2b // fmls v11.4s, v9.4s, v7.4s
 	WORD $0x6e26df86 // fmul v6.4s, v28.4s, v6.4s
 	WORD $0x4ea2cccb // fmls v11.4s, v6.4s, v2.4s
-	FMOVQ 1584(R26), F6
+	FMOVQ 1600(R26), F6
 	WORD $0x4e26c566 // fmaxnm v6.4s, v11.4s, v6.4s
 	FMOVQ 176(RSP), F9
 	WORD $0x4e3dcce9 // fmla v9.4s, v7.4s, v29.4s
@@ -5676,7 +5681,7 @@ loop2:
 	WORD $0x4e24cd06 // fmla v6.4s, v8.4s, v4.4s
 	WORD $0x4e3fc4c6 // fmaxnm v6.4s, v6.4s, v31.4s
 	WORD $0x4ebec4c6 // fminnm v6.4s, v6.4s, v30.4s
-	FMOVQ 1616(R26), F7
+	FMOVQ 1632(R26), F7
 	WORD $0x4e26ccea // fmla v10.4s, v7.4s, v6.4s
 	WORD $0x6e35dc00 // fmul v0.4s, v0.4s, v21.4s
 	WORD $0x4e34cc20 // fmla v0.4s, v1.4s, v20.4s
@@ -5685,7 +5690,7 @@ loop2:
 	WORD $0x4e20cd01 // fmla v1.4s, v8.4s, v0.4s
 	WORD $0x4e3fc420 // fmaxnm v0.4s, v1.4s, v31.4s
 	WORD $0x4ebec400 // fminnm v0.4s, v0.4s, v30.4s
-	FMOVQ 1648(R26), F1
+	FMOVQ 1664(R26), F1
 	WORD $0x4e20cc2a // fmla v10.4s, v1.4s, v0.4s
 	WORD $0x6e30dd40 // fmul v0.4s, v10.4s, v16.4s
 	WORD $0x4e3fc481 // fmaxnm v1.4s, v4.4s, v31.4s
@@ -5732,10 +5737,10 @@ TEXT ·lightMappedNEON(SB), 0, $312-56
 	FMOVQ 592(R26), F31
 	FMOVQ 400(R26), F30
 	FMOVQ 608(R26), F29
-	FMOVQ 880(R26), F27
+	FMOVQ 896(R26), F27
 	FMOVQ 464(R26), F24
-	FMOVQ 992(R26), F23
-	FMOVQ 1536(R26), F22
+	FMOVQ 1008(R26), F23
+	FMOVQ 1552(R26), F22
 	MOVD out+0(FP), R24
 	MOVD normals+8(FP), R23
 	MOVD keyShare+16(FP), R21
@@ -5803,10 +5808,10 @@ TEXT ·lightMappedNEON(SB), 0, $312-56
 	ADD $48, R0, R0
 	WORD $0x4d40c801 // ld1r {v1.4s}, [x0]
 	FMOVQ F1, 272(RSP)
-	FMOVQ 1632(R26), F1
+	FMOVQ 1648(R26), F1
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 288(RSP)
-	FMOVQ 1664(R26), F0
+	FMOVQ 1680(R26), F0
 	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
 	FMOVQ F0, 304(RSP)
 	CMP R22, R25
@@ -5824,7 +5829,7 @@ loop2:
 	WORD $0x6e37dc00 // fmul v0.4s, v0.4s, v23.4s
 	WORD $0x6e20df43 // fmul v3.4s, v26.4s, v0.4s
 	WORD $0x6e23dc64 // fmul v4.4s, v3.4s, v3.4s
-	FMOVQ 1408(R26), F5
+	FMOVQ 1424(R26), F5
 	WORD $0x4e25c484 // fmaxnm v4.4s, v4.4s, v5.4s
 	WORD $0x4ea4d7e5 // fsub v5.4s, v31.4s, v4.4s
 	FMOVQ 656(R26), F6
@@ -5843,25 +5848,25 @@ loop2:
 	WORD $0x4ebdd508 // fsub v8.4s, v8.4s, v29.4s
 	FMOVQ 64(RSP), F9
 	WORD $0x6e24dd29 // fmul v9.4s, v9.4s, v4.4s
-	FMOVQ 1344(R26), F10
-	FMOVQ 1504(R26), F11
+	FMOVQ 1360(R26), F10
+	FMOVQ 1520(R26), F11
 	WORD $0x4e24cd4b // fmla v11.4s, v10.4s, v4.4s
 	WORD $0x6e2bffe4 // fdiv v4.4s, v31.4s, v11.4s
 	WORD $0x6e39dcc6 // fmul v6.4s, v6.4s, v25.4s
 	FMOVQ 592(R26), F10
 	WORD $0x4ea3ccaa // fmls v10.4s, v5.4s, v3.4s
-	FMOVQ 1424(R26), F3
+	FMOVQ 1440(R26), F3
 	WORD $0x6e2adc63 // fmul v3.4s, v3.4s, v10.4s
 	WORD $0x6e39dc63 // fmul v3.4s, v3.4s, v25.4s
 	FMOVQ 592(R26), F5
 	WORD $0x4ea0cf45 // fmls v5.4s, v26.4s, v0.4s
-	FMOVQ 1440(R26), F0
+	FMOVQ 1456(R26), F0
 	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
 	FMOVQ 592(R26), F5
 	WORD $0x4ea1cf85 // fmls v5.4s, v28.4s, v1.4s
-	FMOVQ 1456(R26), F1
+	FMOVQ 1472(R26), F1
 	WORD $0x6e21dca1 // fmul v1.4s, v5.4s, v1.4s
-	FMOVQ 1472(R26), F10
+	FMOVQ 1488(R26), F10
 	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
 	WORD $0x3cf96aea // ldr q10, [x23, x25]
 	ADD R25<<0, R23, R0
@@ -5899,17 +5904,17 @@ loop2:
 	WORD $0x6e2bde11 // fmul v17.4s, v16.4s, v11.4s
 	WORD $0x6e24de12 // fmul v18.4s, v16.4s, v4.4s
 	WORD $0x6e31ded3 // fmul v19.4s, v22.4s, v17.4s
-	FMOVQ 1520(R26), F20
+	FMOVQ 1536(R26), F20
 	WORD $0x4e31ce74 // fmla v20.4s, v19.4s, v17.4s
-	FMOVQ 1568(R26), F19
-	FMOVQ 1552(R26), F21
+	FMOVQ 1584(R26), F19
+	FMOVQ 1568(R26), F21
 	WORD $0x4eb1ce75 // fmls v21.4s, v19.4s, v17.4s
 	WORD $0x6e30ded0 // fmul v16.4s, v22.4s, v16.4s
 	WORD $0x4eacce15 // fmls v21.4s, v16.4s, v12.4s
-	FMOVQ 1584(R26), F16
+	FMOVQ 1600(R26), F16
 	WORD $0x4e30c6b0 // fmaxnm v16.4s, v21.4s, v16.4s
-	FMOVQ 1600(R26), F19
-	FMOVQ 880(R26), F21
+	FMOVQ 1616(R26), F19
+	FMOVQ 896(R26), F21
 	WORD $0x4e24ce75 // fmla v21.4s, v19.4s, v4.4s
 	WORD $0x4e24ce35 // fmla v21.4s, v17.4s, v4.4s
 	WORD $0x4e3ec6b1 // fmaxnm v17.4s, v21.4s, v30.4s
@@ -5917,12 +5922,12 @@ loop2:
 	WORD $0x4eb4d610 // fsub v16.4s, v16.4s, v20.4s
 	WORD $0x4e31ce14 // fmla v20.4s, v16.4s, v17.4s
 	FMOVQ 288(RSP), F16
-	FMOVQ 880(R26), F17
+	FMOVQ 896(R26), F17
 	WORD $0x4ea4ce11 // fmls v17.4s, v16.4s, v4.4s
 	WORD $0x4e2ece51 // fmla v17.4s, v18.4s, v14.4s
 	WORD $0x4e3ec630 // fmaxnm v16.4s, v17.4s, v30.4s
 	WORD $0x4ebfc610 // fminnm v16.4s, v16.4s, v31.4s
-	FMOVQ 1616(R26), F17
+	FMOVQ 1632(R26), F17
 	WORD $0x4e30ce34 // fmla v20.4s, v17.4s, v16.4s
 	FMOVQ 80(RSP), F16
 	WORD $0x6e30dd4a // fmul v10.4s, v10.4s, v16.4s
@@ -5931,16 +5936,16 @@ loop2:
 	FMOVQ 112(RSP), F11
 	WORD $0x4e2bcd8a // fmla v10.4s, v12.4s, v11.4s
 	FMOVQ 304(RSP), F11
-	FMOVQ 880(R26), F16
+	FMOVQ 896(R26), F16
 	WORD $0x4ea4cd70 // fmls v16.4s, v11.4s, v4.4s
 	WORD $0x4e2ace50 // fmla v16.4s, v18.4s, v10.4s
 	WORD $0x4e3ec604 // fmaxnm v4.4s, v16.4s, v30.4s
 	WORD $0x4ebfc484 // fminnm v4.4s, v4.4s, v31.4s
-	FMOVQ 1648(R26), F10
+	FMOVQ 1664(R26), F10
 	WORD $0x4e24cd54 // fmla v20.4s, v10.4s, v4.4s
 	WORD $0x6e26de84 // fmul v4.4s, v20.4s, v6.4s
 	WORD $0x4e3ec5c6 // fmaxnm v6.4s, v14.4s, v30.4s
-	FMOVQ 1488(R26), F10
+	FMOVQ 1504(R26), F10
 	WORD $0x6eaae58b // fcmgt v11.4s, v12.4s, v10.4s
 	WORD $0x6e6a1d8b // bsl v11.16b, v12.16b, v10.16b
 	WORD $0x6e2ddcca // fmul v10.4s, v6.4s, v13.4s
@@ -5984,8 +5989,8 @@ TEXT ·readOcclusionNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
 	FMOVQ 592(R26), F31
 	FMOVQ 464(R26), F29
-	FMOVQ 992(R26), F28
-	FMOVQ 1680(R26), F27
+	FMOVQ 1008(R26), F28
+	FMOVQ 1696(R26), F27
 	MOVD open+0(FP), R23
 	MOVD keyShare+8(FP), R22
 	MOVD before+16(FP), R21
@@ -6043,9 +6048,9 @@ done1:
 TEXT ·applyNormalMapNEON(SB), 0, $0-40
 	MOVD $constants<>(SB), R26
 	FMOVQ 592(R26), F31
-	FMOVQ 1168(R26), F30
+	FMOVQ 1184(R26), F30
 	FMOVQ 464(R26), F29
-	FMOVQ 992(R26), F28
+	FMOVQ 1008(R26), F28
 	FMOVQ 608(R26), F27
 	MOVD normals+0(FP), R24
 	MOVD axes+8(FP), R23
@@ -6148,9 +6153,9 @@ done1:
 
 TEXT ·readChannelNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
-	FMOVQ 1696(R26), F29
+	FMOVQ 1712(R26), F29
 	FMOVQ 464(R26), F28
-	FMOVQ 992(R26), F27
+	FMOVQ 1008(R26), F27
 	MOVD out+0(FP), R23
 	MOVD texels+8(FP), R22
 	MOVW factor+16(FP), R0
@@ -6181,9 +6186,9 @@ done1:
 TEXT ·applySpecularNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
 	FMOVQ 592(R26), F31
-	FMOVQ 1472(R26), F30
+	FMOVQ 1488(R26), F30
 	FMOVQ 400(R26), F29
-	FMOVQ 1712(R26), F28
+	FMOVQ 1728(R26), F28
 	MOVD channel+0(FP), R24
 	MOVD reflectance+8(FP), R23
 	MOVD strength+16(FP), R20
@@ -6252,10 +6257,10 @@ TEXT ·addSheenNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
 	FMOVQ 592(R26), F31
 	FMOVQ 400(R26), F30
-	FMOVQ 1728(R26), F29
-	FMOVQ 1488(R26), F28
-	FMOVQ 1744(R26), F27
-	FMOVQ 880(R26), F26
+	FMOVQ 1744(R26), F29
+	FMOVQ 1504(R26), F28
+	FMOVQ 1760(R26), F27
+	FMOVQ 896(R26), F26
 	MOVD channel+0(FP), R24
 	MOVD sheen+8(FP), R21
 	MOVD roughness+16(FP), R20
@@ -6277,7 +6282,7 @@ loop2:
 	WORD $0x4e21cc02 // fmla v2.4s, v0.4s, v1.4s
 	WORD $0x3cf96aa0 // ldr q0, [x21, x25]
 	WORD $0x6e21dfa3 // fmul v3.4s, v29.4s, v1.4s
-	FMOVQ 1488(R26), F4
+	FMOVQ 1504(R26), F4
 	WORD $0x4e21cc64 // fmla v4.4s, v3.4s, v1.4s
 	WORD $0x4ea4d761 // fsub v1.4s, v27.4s, v4.4s
 	WORD $0x4e22cc24 // fmla v4.4s, v1.4s, v2.4s
@@ -6304,9 +6309,9 @@ done1:
 TEXT ·addClearcoatNEON(SB), 0, $0-40
 	MOVD $constants<>(SB), R26
 	FMOVQ 592(R26), F31
-	FMOVQ 1472(R26), F30
+	FMOVQ 1488(R26), F30
 	FMOVQ 400(R26), F29
-	FMOVQ 1440(R26), F28
+	FMOVQ 1456(R26), F28
 	MOVD channel+0(FP), R24
 	MOVD strength+8(FP), R21
 	MOVD facing+16(FP), R20
@@ -6324,7 +6329,7 @@ loop2:
 	WORD $0x6e20dc01 // fmul v1.4s, v0.4s, v0.4s
 	WORD $0x6e21df82 // fmul v2.4s, v28.4s, v1.4s
 	WORD $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
-	FMOVQ 1472(R26), F2
+	FMOVQ 1488(R26), F2
 	WORD $0x4e20cc22 // fmla v2.4s, v1.4s, v0.4s
 	WORD $0x3cf96b00 // ldr q0, [x24, x25]
 	WORD $0x4ea2d7e1 // fsub v1.4s, v31.4s, v2.4s
@@ -6347,8 +6352,8 @@ done1:
 TEXT ·splitTransmissionNEON(SB), 0, $0-56
 	MOVD $constants<>(SB), R26
 	FMOVQ 592(R26), F31
-	FMOVQ 1648(R26), F27
-	FMOVQ 1760(R26), F26
+	FMOVQ 1664(R26), F27
+	FMOVQ 1776(R26), F26
 	MOVD c+0(FP), R24
 	MOVD through+8(FP), R23
 	MOVD strength+16(FP), R21
@@ -6372,7 +6377,7 @@ loop2:
 	WORD $0x6e21dc02 // fmul v2.4s, v0.4s, v1.4s
 	WORD $0x3cf96a63 // ldr q3, [x19, x25]
 	WORD $0x6e23df64 // fmul v4.4s, v27.4s, v3.4s
-	FMOVQ 1760(R26), F5
+	FMOVQ 1776(R26), F5
 	WORD $0x4ea3cc85 // fmls v5.4s, v4.4s, v3.4s
 	WORD $0x6e25dc43 // fmul v3.4s, v2.4s, v5.4s
 	WORD $0x3cf96b04 // ldr q4, [x24, x25]
@@ -6411,12 +6416,12 @@ TEXT ·addTransmissionNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
 	FMOVQ 464(R26), F31
 	FMOVQ 592(R26), F30
-	FMOVQ 1072(R26), F29
-	FMOVQ 1056(R26), F28
-	FMOVQ 1040(R26), F27
-	FMOVQ 1024(R26), F26
-	FMOVQ 1440(R26), F25
-	FMOVQ 992(R26), F24
+	FMOVQ 1088(R26), F29
+	FMOVQ 1072(R26), F28
+	FMOVQ 1056(R26), F27
+	FMOVQ 1040(R26), F26
+	FMOVQ 1456(R26), F25
+	FMOVQ 1008(R26), F24
 	FMOVQ 400(R26), F23
 	MOVD c+0(FP), R24
 	MOVD through+8(FP), R23
@@ -6443,31 +6448,31 @@ loop2:
 	WORD $0x6e621c86 // bsl v6.16b, v4.16b, v2.16b
 	WORD $0x4e3f1c64 // and v4.16b, v3.16b, v31.16b
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	FMOVQ 1056(R26), F7
+	FMOVQ 1072(R26), F7
 	WORD $0x4ea4cfa7 // fmls v7.4s, v29.4s, v4.4s
-	FMOVQ 1040(R26), F8
+	FMOVQ 1056(R26), F8
 	WORD $0x4e27cc88 // fmla v8.4s, v4.4s, v7.4s
-	FMOVQ 1024(R26), F7
+	FMOVQ 1040(R26), F7
 	WORD $0x4e28cc87 // fmla v7.4s, v4.4s, v8.4s
 	WORD $0x6e27dc84 // fmul v4.4s, v4.4s, v7.4s
 	WORD $0x6f380467 // ushr v7.4s, v3.4s, #8
 	WORD $0x4e3f1ce7 // and v7.16b, v7.16b, v31.16b
 	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	FMOVQ 1056(R26), F8
+	FMOVQ 1072(R26), F8
 	WORD $0x4ea7cfa8 // fmls v8.4s, v29.4s, v7.4s
-	FMOVQ 1040(R26), F9
+	FMOVQ 1056(R26), F9
 	WORD $0x4e28cce9 // fmla v9.4s, v7.4s, v8.4s
-	FMOVQ 1024(R26), F8
+	FMOVQ 1040(R26), F8
 	WORD $0x4e29cce8 // fmla v8.4s, v7.4s, v9.4s
 	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
 	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
 	WORD $0x4e3f1c63 // and v3.16b, v3.16b, v31.16b
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	FMOVQ 1056(R26), F8
+	FMOVQ 1072(R26), F8
 	WORD $0x4ea3cfa8 // fmls v8.4s, v29.4s, v3.4s
-	FMOVQ 1040(R26), F9
+	FMOVQ 1056(R26), F9
 	WORD $0x4e28cc69 // fmla v9.4s, v3.4s, v8.4s
-	FMOVQ 1024(R26), F8
+	FMOVQ 1040(R26), F8
 	WORD $0x4e29cc68 // fmla v8.4s, v3.4s, v9.4s
 	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
 	WORD $0x4e25cf24 // fmla v4.4s, v25.4s, v5.4s
@@ -6512,10 +6517,10 @@ done1:
 TEXT ·mortonCodesNEON(SB), 0, $0-40
 	MOVD $constants<>(SB), R26
 	FMOVQ 400(R26), F31
-	FMOVQ 1792(R26), F26
-	FMOVQ 1808(R26), F25
-	FMOVQ 1824(R26), F24
-	FMOVQ 1840(R26), F23
+	FMOVQ 1808(R26), F26
+	FMOVQ 1824(R26), F25
+	FMOVQ 1840(R26), F24
+	FMOVQ 1856(R26), F23
 	MOVD out+0(FP), R22
 	MOVD points+8(FP), R24
 	MOVD grid+16(FP), R0
@@ -6537,7 +6542,7 @@ TEXT ·mortonCodesNEON(SB), 0, $0-40
 	FMOVQ 592(R26), F0
 	WORD $0x4ea0d7a0 // fsub v0.4s, v29.4s, v0.4s
 	WORD $0x4e3fc400 // fmaxnm v0.4s, v0.4s, v31.4s
-	FMOVQ 1776(R26), F1
+	FMOVQ 1792(R26), F1
 	WORD $0x4ea1c41e // fminnm v30.4s, v0.4s, v1.4s
 	CMP R23, R25
 	BGE done1
@@ -6629,7 +6634,7 @@ done1:
 
 TEXT ·boxCentersNEON(SB), 0, $0-16
 	MOVD $constants<>(SB), R26
-	FMOVQ 880(R26), F31
+	FMOVQ 896(R26), F31
 	MOVD corners+0(FP), R24
 	MOVD n+8(FP), R0
 	LSL $2, R0, R23
@@ -6861,15 +6866,15 @@ done1:
 
 TEXT ·measureFacesNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
-	FMOVQ 1856(R26), F31
+	FMOVQ 1872(R26), F31
 	FMOVQ 400(R26), F30
 	FMOVQ 592(R26), F29
-	FMOVQ 1872(R26), F28
-	FMOVQ 1888(R26), F27
-	FMOVQ 1904(R26), F26
-	FMOVQ 1168(R26), F25
-	FMOVQ 1920(R26), F24
-	FMOVQ 1936(R26), F23
+	FMOVQ 1888(R26), F28
+	FMOVQ 1904(R26), F27
+	FMOVQ 1920(R26), F26
+	FMOVQ 1184(R26), F25
+	FMOVQ 1936(R26), F24
+	FMOVQ 1952(R26), F23
 	MOVD f+0(FP), R24
 	MOVD corners+8(FP), R23
 	MOVD n+16(FP), R0
@@ -7023,7 +7028,7 @@ done1:
 
 TEXT ·weighNormalsNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
-	FMOVQ 1952(R26), F31
+	FMOVQ 1968(R26), F31
 	MOVD out+0(FP), R23
 	MOVD packed_base+8(FP), R21
 	MOVD f+32(FP), R24
@@ -7121,7 +7126,7 @@ done1:
 TEXT ·listStraysNEON(SB), 0, $0-64
 	MOVD $constants<>(SB), R26
 	FMOVQ 0(R26), F28
-	FMOVQ 1984(R26), F27
+	FMOVQ 2000(R26), F27
 	FMOVQ 320(R26), F26
 	MOVD corners+0(FP), R21
 	MOVD packed_base+8(FP), R20
@@ -7131,9 +7136,9 @@ TEXT ·listStraysNEON(SB), 0, $0-64
 	MOVW least+44(FP), R0
 	WORD $0x4e040c00 // dup v0.4s, w0
 	MOVD n+48(FP), R0
-	FMOVQ 1968(R26), F1
+	FMOVQ 1984(R26), F1
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ 1952(R26), F1
+	FMOVQ 1968(R26), F1
 	WORD $0x6e21dc1e // fmul v30.4s, v0.4s, v1.4s
 	LSL $2, R0, R22
 	MOVD $0, R1
@@ -7191,9 +7196,9 @@ done1:
 TEXT ·findRayPlanesNEON(SB), 0, $296-40
 	MOVD $constants<>(SB), R26
 	FMOVQ 464(R26), F22
-	FMOVQ 2000(R26), F21
-	FMOVQ 880(R26), F20
-	FMOVQ 1344(R26), F19
+	FMOVQ 784(R26), F21
+	FMOVQ 896(R26), F20
+	FMOVQ 1360(R26), F19
 	MOVD c+0(FP), R24
 	MOVD view+8(FP), R0
 	MOVD window+16(FP), R1
@@ -7344,7 +7349,7 @@ loop2:
 	FMOVQ F2, 11648(R0)
 	FMOVQ 64(RSP), F2
 	WORD $0x4eb7cce2 // fmls v2.4s, v7.4s, v23.4s
-	FMOVQ 1344(R26), F3
+	FMOVQ 1360(R26), F3
 	WORD $0x4e21cc43 // fmla v3.4s, v2.4s, v1.4s
 	FMOVQ F3, 12480(R0)
 	WORD $0x4f2854c1 // shl v1.4s, v6.4s, #8
@@ -7383,7 +7388,7 @@ loop2:
 	FMOVQ F2, 14976(R0)
 	FMOVQ 224(RSP), F2
 	WORD $0x4eb7cc22 // fmls v2.4s, v1.4s, v23.4s
-	FMOVQ 1344(R26), F1
+	FMOVQ 1360(R26), F1
 	WORD $0x4e20cc41 // fmla v1.4s, v2.4s, v0.4s
 	FMOVQ F1, 15808(R0)
 	ADD $16, R25, R25
@@ -10047,7 +10052,7 @@ loop2:
 	WORD $0x4ea0f94c // fabs v12.4s, v10.4s
 	WORD $0x4ea0f96d // fabs v13.4s, v11.4s
 	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	FMOVQ 1232(R26), F13
+	FMOVQ 1248(R26), F13
 	WORD $0x6e20ddae // fmul v14.4s, v13.4s, v0.4s
 	WORD $0x6eace5cc // fcmgt v12.4s, v14.4s, v12.4s
 	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
@@ -10351,7 +10356,7 @@ loop2:
 	WORD $0x6e29dd24 // fmul v4.4s, v9.4s, v9.4s
 	WORD $0x4e25cca4 // fmla v4.4s, v5.4s, v5.4s
 	WORD $0x4e23cc64 // fmla v4.4s, v3.4s, v3.4s
-	FMOVQ 1168(R26), F6
+	FMOVQ 1184(R26), F6
 	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
 	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
 	FMOVQ 592(R26), F6
@@ -10408,7 +10413,7 @@ loop2:
 	WORD $0x6e2cdd93 // fmul v19.4s, v12.4s, v12.4s
 	WORD $0x4e2fcdf3 // fmla v19.4s, v15.4s, v15.4s
 	WORD $0x4e32ce53 // fmla v19.4s, v18.4s, v18.4s
-	FMOVQ 1360(R26), F20
+	FMOVQ 1376(R26), F20
 	WORD $0x6eb4e673 // fcmgt v19.4s, v19.4s, v20.4s
 	WORD $0x6ef31c8a // bif v10.16b, v4.16b, v19.16b
 	WORD $0x6ef31cab // bif v11.16b, v5.16b, v19.16b
@@ -10618,7 +10623,7 @@ TEXT ·placePointsNEON(SB), 0, $0-56
 	FMOVQ 592(R26), F29
 	FMOVQ 400(R26), F28
 	FMOVQ 2176(R26), F20
-	FMOVQ 880(R26), F19
+	FMOVQ 896(R26), F19
 	FMOVQ 2192(R26), F18
 	FMOVQ 0(R26), F17
 	FMOVQ 320(R26), F16
@@ -10715,8 +10720,8 @@ done1:
 
 TEXT ·outlineNEON(SB), 0, $0-160
 	MOVD $constants<>(SB), R26
-	FMOVQ 1088(R26), F31
-	FMOVQ 1104(R26), F29
+	FMOVQ 1104(R26), F31
+	FMOVQ 1120(R26), F29
 	FMOVQ 400(R26), F23
 	FMOVQ 608(R26), F22
 	MOVD color_base+0(FP), R24
@@ -10792,7 +10797,7 @@ TEXT ·ambientOcclusionNEON(SB), 0, $0-112
 	FMOVQ 592(R26), F31
 	FMOVQ 400(R26), F30
 	FMOVQ 608(R26), F29
-	FMOVQ 1504(R26), F23
+	FMOVQ 1520(R26), F23
 	MOVD shade_base+0(FP), R24
 	MOVD depth_base+24(FP), R22
 	MOVD before_base+48(FP), R21
@@ -10908,7 +10913,7 @@ TEXT ·bilateralBlurNEON(SB), 0, $0-184
 	MOVD $constants<>(SB), R26
 	FMOVQ 400(R26), F31
 	FMOVQ 656(R26), F27
-	FMOVQ 1536(R26), F26
+	FMOVQ 1552(R26), F26
 	MOVD blurred_base+0(FP), R24
 	MOVD value_base+24(FP), R22
 	MOVD before_base+48(FP), R21
@@ -10969,17 +10974,17 @@ done1:
 TEXT ·depthStepsNEON(SB), 0, $0-88
 	MOVD $constants<>(SB), R26
 	FMOVQ 400(R26), F31
-	FMOVQ 880(R26), F30
+	FMOVQ 896(R26), F30
 	FMOVQ 592(R26), F29
 	FMOVQ 624(R26), F28
 	FMOVQ 608(R26), F22
-	FMOVQ 1648(R26), F21
+	FMOVQ 1664(R26), F21
 	FMOVQ 2240(R26), F20
 	FMOVQ 2224(R26), F19
 	FMOVQ 2256(R26), F18
 	FMOVQ 2272(R26), F17
 	FMOVQ 0(R26), F16
-	FMOVQ 1344(R26), F15
+	FMOVQ 1360(R26), F15
 	MOVD shade_base+0(FP), R24
 	MOVD depths_base+24(FP), R0
 	MOVD at+48(FP), R1
@@ -11140,7 +11145,7 @@ loop2:
 	WORD $0x4e37cce8 // fmla v8.4s, v7.4s, v23.4s
 	WORD $0x4ea5ccc8 // fmls v8.4s, v6.4s, v5.4s
 	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
-	FMOVQ 1344(R26), F5
+	FMOVQ 1360(R26), F5
 	WORD $0x4ea4cf85 // fmls v5.4s, v28.4s, v4.4s
 	WORD $0x4e3fc4a4 // fmaxnm v4.4s, v5.4s, v31.4s
 	WORD $0x4ebdc484 // fminnm v4.4s, v4.4s, v29.4s
@@ -11164,7 +11169,7 @@ done1:
 TEXT ·addUnseenStepsNEON(SB), 0, $0-152
 	MOVD $constants<>(SB), R26
 	FMOVQ 464(R26), F31
-	FMOVQ 992(R26), F30
+	FMOVQ 1008(R26), F30
 	FMOVQ 400(R26), F29
 	FMOVQ 2288(R26), F28
 	FMOVQ 608(R26), F27
@@ -11257,7 +11262,7 @@ done1:
 
 TEXT ·boxBlurNEON(SB), 0, $0-104
 	MOVD $constants<>(SB), R26
-	FMOVQ 1152(R26), F31
+	FMOVQ 1168(R26), F31
 	MOVD mean_base+0(FP), R23
 	MOVD a_base+24(FP), R22
 	MOVD b_base+48(FP), R21
@@ -11284,13 +11289,13 @@ done1:
 TEXT ·darkenNEON(SB), 0, $0-80
 	MOVD $constants<>(SB), R26
 	FMOVQ 400(R26), F31
-	FMOVQ 1088(R26), F30
-	FMOVQ 1120(R26), F29
+	FMOVQ 1104(R26), F30
+	FMOVQ 1136(R26), F29
 	FMOVQ 592(R26), F28
 	FMOVQ 768(R26), F27
 	FMOVQ 2304(R26), F26
-	FMOVQ 1104(R26), F25
-	FMOVQ 1136(R26), F24
+	FMOVQ 1120(R26), F25
+	FMOVQ 1152(R26), F24
 	FMOVQ 2320(R26), F23
 	MOVD color_base+0(FP), R24
 	MOVD shade_base+24(FP), R22
@@ -11796,7 +11801,7 @@ loop2:
 	FMOVQ 416(R26), F9
 	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
 	WORD $0x6ea6e4e7 // fcmgt v7.4s, v7.4s, v6.4s
-	FMOVQ 1184(R26), F9
+	FMOVQ 1200(R26), F9
 	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
 	WORD $0x4ea71d07 // orr v7.16b, v8.16b, v7.16b
 	WORD $0x6e24dd68 // fmul v8.4s, v11.4s, v4.4s
@@ -11806,7 +11811,7 @@ loop2:
 	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
 	WORD $0x6e24dd48 // fmul v8.4s, v10.4s, v4.4s
 	WORD $0x6ea8e4c8 // fcmgt v8.4s, v6.4s, v8.4s
-	FMOVQ 1200(R26), F9
+	FMOVQ 1216(R26), F9
 	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
 	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
 	FMOVQ 16(RSP), F8
@@ -11825,13 +11830,13 @@ loop2:
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x6ebde400 // fcmgt v0.4s, v0.4s, v29.4s
-	FMOVQ 1696(R26), F1
+	FMOVQ 1712(R26), F1
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
 	WORD $0x4ea0f8a1 // fabs v1.4s, v5.4s
 	WORD $0x4ea0f8c2 // fabs v2.4s, v6.4s
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ 1232(R26), F2
+	FMOVQ 1248(R26), F2
 	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
 	WORD $0x6ea1e441 // fcmgt v1.4s, v2.4s, v1.4s
 	FMOVQ 2352(R26), F2
@@ -12326,7 +12331,7 @@ loop4:
 	FMOVQ 112(RSP), F0
 	WORD $0x4e20d453 // fadd v19.4s, v2.4s, v0.4s
 	FMOVQ 496(R26), F30
-	FMOVQ 1936(R26), F31
+	FMOVQ 1952(R26), F31
 	MOVD $0, R25
 	CMP R24, R25
 	BGE done1
@@ -12441,7 +12446,7 @@ done1:
 	FMOVQ 192(RSP), F2
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
 	WORD $0x6e20fc20 // fdiv v0.4s, v1.4s, v0.4s
-	FMOVQ 784(R26), F1
+	FMOVQ 848(R26), F1
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 512(R0)
 	FMOVQ F18, 640(R0)
@@ -12453,7 +12458,7 @@ done3:
 
 TEXT ·startSumsNEON(SB), 0, $0-56
 	MOVD $constants<>(SB), R26
-	FMOVQ 1088(R26), F31
+	FMOVQ 1104(R26), F31
 	MOVD redBlue_base+0(FP), R24
 	MOVD greenAlpha_base+24(FP), R23
 	MOVD n+48(FP), R0
@@ -12482,7 +12487,7 @@ done1:
 
 TEXT ·addToSumsNEON(SB), 0, $0-80
 	MOVD $constants<>(SB), R26
-	FMOVQ 1088(R26), F31
+	FMOVQ 1104(R26), F31
 	MOVD redBlue_base+0(FP), R24
 	MOVD greenAlpha_base+24(FP), R23
 	MOVD row_base+48(FP), R22
@@ -12529,9 +12534,9 @@ TEXT ·meansNEON(SB), 0, $0-88
 	WORD $0x4ea1341c // cmgt v28.4s, v0.4s, v1.4s
 	FMOVQ 2192(R26), F1
 	WORD $0x4ea1341b // cmgt v27.4s, v0.4s, v1.4s
-	FMOVQ 1984(R26), F1
+	FMOVQ 2000(R26), F1
 	WORD $0x4ea1341a // cmgt v26.4s, v0.4s, v1.4s
-	FMOVQ 1184(R26), F1
+	FMOVQ 1200(R26), F1
 	WORD $0x4ea13419 // cmgt v25.4s, v0.4s, v1.4s
 	FMOVQ 2368(R26), F1
 	WORD $0x4ea13418 // cmgt v24.4s, v0.4s, v1.4s
@@ -12856,7 +12861,7 @@ loop2:
 	WORD $0x6ea48463 // sub v3.4s, v3.4s, v4.4s
 	WORD $0x4ea36421 // smax v1.4s, v1.4s, v3.4s
 	WORD $0x4ebe6421 // smax v1.4s, v1.4s, v30.4s
-	FMOVQ 1984(R26), F3
+	FMOVQ 2000(R26), F3
 	WORD $0x4ea335c3 // cmgt v3.4s, v14.4s, v3.4s
 	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
 	WORD $0x4e261c63 // and v3.16b, v3.16b, v6.16b
@@ -12952,7 +12957,7 @@ loop2:
 	WORD $0x4ebf6529 // smax v9.4s, v9.4s, v31.4s
 	WORD $0x4eba6d29 // smin v9.4s, v9.4s, v26.4s
 	WORD $0x6ea68529 // sub v9.4s, v9.4s, v6.4s
-	FMOVQ 1200(R26), F10
+	FMOVQ 1216(R26), F10
 	WORD $0x4eaa8529 // add v9.4s, v9.4s, v10.4s
 	WORD $0x6ebd8529 // sub v9.4s, v9.4s, v29.4s
 	WORD $0x4f3d0529 // sshr v9.4s, v9.4s, #3
@@ -13267,7 +13272,7 @@ loop2:
 	WORD $0x4ebf6508 // smax v8.4s, v8.4s, v31.4s
 	WORD $0x4eb46d08 // smin v8.4s, v8.4s, v20.4s
 	WORD $0x6ea68508 // sub v8.4s, v8.4s, v6.4s
-	FMOVQ 1200(R26), F9
+	FMOVQ 1216(R26), F9
 	WORD $0x4ea98508 // add v8.4s, v8.4s, v9.4s
 	WORD $0x6ebd8508 // sub v8.4s, v8.4s, v29.4s
 	WORD $0x4f3d0508 // sshr v8.4s, v8.4s, #3
@@ -13490,13 +13495,13 @@ done1:
 
 TEXT ·shadePlainNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
-	FMOVQ 912(R26), F31
-	FMOVQ 928(R26), F29
-	FMOVQ 944(R26), F28
-	FMOVQ 960(R26), F27
+	FMOVQ 928(R26), F31
+	FMOVQ 944(R26), F29
+	FMOVQ 960(R26), F28
+	FMOVQ 976(R26), F27
 	FMOVQ 400(R26), F19
 	FMOVQ 2544(R26), F14
-	FMOVQ 896(R26), F13
+	FMOVQ 912(R26), F13
 	FMOVQ 2592(R26), F12
 	FMOVQ 2576(R26), F11
 	MOVD b+0(FP), R22
@@ -13511,7 +13516,7 @@ TEXT ·shadePlainNEON(SB), 0, $0-32
 	ADD $8, R0, R0
 	WORD $0x4d40c810 // ld1r {v16.4s}, [x0]
 	FMOVQ 2320(R26), F0
-	FMOVQ 976(R26), F1
+	FMOVQ 992(R26), F1
 	WORD $0x6ea1840f // sub v15.4s, v0.4s, v1.4s
 	MOVD 2560(R22), R21
 	CMP R23, R25
@@ -13552,7 +13557,7 @@ pipeline2:
 skip3:
 	CMP $16, R25
 	BLT skip4
-	FMOVQ 912(R26), F0
+	FMOVQ 928(R26), F0
 	WORD $0x4e3ecf20 // fmla v0.4s, v25.4s, v30.4s
 	WORD $0x4e3fc400 // fmaxnm v0.4s, v0.4s, v31.4s
 	WORD $0x4ebdd401 // fsub v1.4s, v0.4s, v29.4s
@@ -13561,9 +13566,9 @@ skip3:
 	WORD $0x4ea2fc00 // frsqrts v0.4s, v0.4s, v2.4s
 	WORD $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
 	WORD $0x4ebcd400 // fsub v0.4s, v0.4s, v28.4s
-	FMOVQ 960(R26), F2
+	FMOVQ 976(R26), F2
 	WORD $0x4e20cc22 // fmla v2.4s, v1.4s, v0.4s
-	FMOVQ 912(R26), F0
+	FMOVQ 928(R26), F0
 	WORD $0x4e3ecee0 // fmla v0.4s, v23.4s, v30.4s
 	WORD $0x4e3fc400 // fmaxnm v0.4s, v0.4s, v31.4s
 	WORD $0x4ebdd401 // fsub v1.4s, v0.4s, v29.4s
@@ -13572,11 +13577,11 @@ skip3:
 	WORD $0x4ea3fc00 // frsqrts v0.4s, v0.4s, v3.4s
 	WORD $0x6e20dc60 // fmul v0.4s, v3.4s, v0.4s
 	WORD $0x4ebcd400 // fsub v0.4s, v0.4s, v28.4s
-	FMOVQ 960(R26), F3
+	FMOVQ 976(R26), F3
 	WORD $0x4e20cc23 // fmla v3.4s, v1.4s, v0.4s
 	WORD $0x4f285460 // shl v0.4s, v3.4s, #8
 	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
-	FMOVQ 912(R26), F1
+	FMOVQ 928(R26), F1
 	WORD $0x4e3ecea1 // fmla v1.4s, v21.4s, v30.4s
 	WORD $0x4e3fc421 // fmaxnm v1.4s, v1.4s, v31.4s
 	WORD $0x4ebdd422 // fsub v2.4s, v1.4s, v29.4s
@@ -13585,7 +13590,7 @@ skip3:
 	WORD $0x4ea3fc21 // frsqrts v1.4s, v1.4s, v3.4s
 	WORD $0x6e21dc61 // fmul v1.4s, v3.4s, v1.4s
 	WORD $0x4ebcd421 // fsub v1.4s, v1.4s, v28.4s
-	FMOVQ 960(R26), F3
+	FMOVQ 976(R26), F3
 	WORD $0x4e21cc43 // fmla v3.4s, v2.4s, v1.4s
 	WORD $0x4f305461 // shl v1.4s, v3.4s, #16
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
@@ -13611,10 +13616,10 @@ done1:
 
 TEXT ·shadeTexturedNEON(SB), 0, $168-40
 	MOVD $constants<>(SB), R26
-	FMOVQ 912(R26), F31
-	FMOVQ 928(R26), F26
-	FMOVQ 944(R26), F25
-	FMOVQ 960(R26), F24
+	FMOVQ 928(R26), F31
+	FMOVQ 944(R26), F26
+	FMOVQ 960(R26), F25
+	FMOVQ 976(R26), F24
 	FMOVQ 400(R26), F23
 	FMOVQ 2544(R26), F12
 	FMOVQ 464(R26), F11
@@ -13630,13 +13635,13 @@ TEXT ·shadeTexturedNEON(SB), 0, $168-40
 	WORD $0x4d40c821 // ld1r {v1.4s}, [x1]
 	ADD $8, R0, R0
 	WORD $0x4d40c802 // ld1r {v2.4s}, [x0]
-	FMOVQ 1024(R26), F3
-	WORD $0x6e20dc68 // fmul v8.4s, v3.4s, v0.4s
 	FMOVQ 1040(R26), F3
-	WORD $0x6e20dc67 // fmul v7.4s, v3.4s, v0.4s
+	WORD $0x6e20dc68 // fmul v8.4s, v3.4s, v0.4s
 	FMOVQ 1056(R26), F3
-	WORD $0x6e20dc66 // fmul v6.4s, v3.4s, v0.4s
+	WORD $0x6e20dc67 // fmul v7.4s, v3.4s, v0.4s
 	FMOVQ 1072(R26), F3
+	WORD $0x6e20dc66 // fmul v6.4s, v3.4s, v0.4s
+	FMOVQ 1088(R26), F3
 	WORD $0x6e20dc60 // fmul v0.4s, v3.4s, v0.4s
 	FMOVQ F0, 16(RSP)
 	WORD $0x4f28556a // shl v10.4s, v11.4s, #8
@@ -13688,7 +13693,7 @@ TEXT ·shadeTexturedNEON(SB), 0, $168-40
 	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
 	FMOVQ F0, 144(RSP)
 	FMOVQ 2320(R26), F0
-	FMOVQ 976(R26), F1
+	FMOVQ 992(R26), F1
 	WORD $0x6ea18400 // sub v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 160(RSP)
 	MOVD 2560(R22), R20
@@ -13759,7 +13764,7 @@ skip3:
 	WORD $0x6e6c1f81 // bsl v1.16b, v28.16b, v12.16b
 	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
 	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
-	FMOVQ 896(R26), F0
+	FMOVQ 912(R26), F0
 	FMOVQ 2592(R26), F1
 	WORD $0x4e20cc41 // fmla v1.4s, v2.4s, v0.4s
 	FMOVQ 2576(R26), F0
@@ -13771,7 +13776,7 @@ skip3:
 	VMOV V28.B16, V15.B16
 	CMP $32, R25
 	BLT skip5
-	FMOVQ 912(R26), F0
+	FMOVQ 928(R26), F0
 	WORD $0x4e3bce40 // fmla v0.4s, v18.4s, v27.4s
 	WORD $0x4e3fc400 // fmaxnm v0.4s, v0.4s, v31.4s
 	WORD $0x4ebad401 // fsub v1.4s, v0.4s, v26.4s
@@ -13780,9 +13785,9 @@ skip3:
 	WORD $0x4ea2fc00 // frsqrts v0.4s, v0.4s, v2.4s
 	WORD $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
 	WORD $0x4eb9d400 // fsub v0.4s, v0.4s, v25.4s
-	FMOVQ 960(R26), F2
+	FMOVQ 976(R26), F2
 	WORD $0x4e20cc22 // fmla v2.4s, v1.4s, v0.4s
-	FMOVQ 912(R26), F0
+	FMOVQ 928(R26), F0
 	WORD $0x4e3bce00 // fmla v0.4s, v16.4s, v27.4s
 	WORD $0x4e3fc400 // fmaxnm v0.4s, v0.4s, v31.4s
 	WORD $0x4ebad401 // fsub v1.4s, v0.4s, v26.4s
@@ -13791,11 +13796,11 @@ skip3:
 	WORD $0x4ea3fc00 // frsqrts v0.4s, v0.4s, v3.4s
 	WORD $0x6e20dc60 // fmul v0.4s, v3.4s, v0.4s
 	WORD $0x4eb9d400 // fsub v0.4s, v0.4s, v25.4s
-	FMOVQ 960(R26), F3
+	FMOVQ 976(R26), F3
 	WORD $0x4e20cc23 // fmla v3.4s, v1.4s, v0.4s
 	WORD $0x4f285460 // shl v0.4s, v3.4s, #8
 	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
-	FMOVQ 912(R26), F1
+	FMOVQ 928(R26), F1
 	WORD $0x4e3bcdc1 // fmla v1.4s, v14.4s, v27.4s
 	WORD $0x4e3fc421 // fmaxnm v1.4s, v1.4s, v31.4s
 	WORD $0x4ebad422 // fsub v2.4s, v1.4s, v26.4s
@@ -13804,7 +13809,7 @@ skip3:
 	WORD $0x4ea3fc21 // frsqrts v1.4s, v1.4s, v3.4s
 	WORD $0x6e21dc61 // fmul v1.4s, v3.4s, v1.4s
 	WORD $0x4eb9d421 // fsub v1.4s, v1.4s, v25.4s
-	FMOVQ 960(R26), F3
+	FMOVQ 976(R26), F3
 	WORD $0x4e21cc43 // fmla v3.4s, v2.4s, v1.4s
 	WORD $0x4f305461 // shl v1.4s, v3.4s, #16
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
@@ -13862,11 +13867,11 @@ done1:
 TEXT ·multiplyTexelsNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
 	FMOVQ 464(R26), F31
-	FMOVQ 1072(R26), F30
-	FMOVQ 1056(R26), F29
-	FMOVQ 1040(R26), F28
-	FMOVQ 1024(R26), F27
-	FMOVQ 992(R26), F26
+	FMOVQ 1088(R26), F30
+	FMOVQ 1072(R26), F29
+	FMOVQ 1056(R26), F28
+	FMOVQ 1040(R26), F27
+	FMOVQ 1008(R26), F26
 	MOVD c+0(FP), R24
 	MOVD texels+8(FP), R23
 	MOVD n+16(FP), R0
@@ -13882,31 +13887,31 @@ loop2:
 	WORD $0x3cf96ae3 // ldr q3, [x23, x25]
 	WORD $0x4e3f1c64 // and v4.16b, v3.16b, v31.16b
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	FMOVQ 1056(R26), F5
+	FMOVQ 1072(R26), F5
 	WORD $0x4ea4cfc5 // fmls v5.4s, v30.4s, v4.4s
-	FMOVQ 1040(R26), F6
+	FMOVQ 1056(R26), F6
 	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
-	FMOVQ 1024(R26), F5
+	FMOVQ 1040(R26), F5
 	WORD $0x4e26cc85 // fmla v5.4s, v4.4s, v6.4s
 	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
 	WORD $0x6f380465 // ushr v5.4s, v3.4s, #8
 	WORD $0x4e3f1ca5 // and v5.16b, v5.16b, v31.16b
 	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	FMOVQ 1056(R26), F6
+	FMOVQ 1072(R26), F6
 	WORD $0x4ea5cfc6 // fmls v6.4s, v30.4s, v5.4s
-	FMOVQ 1040(R26), F7
+	FMOVQ 1056(R26), F7
 	WORD $0x4e26cca7 // fmla v7.4s, v5.4s, v6.4s
-	FMOVQ 1024(R26), F6
+	FMOVQ 1040(R26), F6
 	WORD $0x4e27cca6 // fmla v6.4s, v5.4s, v7.4s
 	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
 	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
 	WORD $0x4e3f1c63 // and v3.16b, v3.16b, v31.16b
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	FMOVQ 1056(R26), F6
+	FMOVQ 1072(R26), F6
 	WORD $0x4ea3cfc6 // fmls v6.4s, v30.4s, v3.4s
-	FMOVQ 1040(R26), F7
+	FMOVQ 1056(R26), F7
 	WORD $0x4e26cc67 // fmla v7.4s, v3.4s, v6.4s
-	FMOVQ 1024(R26), F6
+	FMOVQ 1040(R26), F6
 	WORD $0x4e27cc66 // fmla v6.4s, v3.4s, v7.4s
 	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
 	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
@@ -14059,10 +14064,10 @@ done1:
 TEXT ·addEmissionNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
 	FMOVQ 464(R26), F31
-	FMOVQ 1072(R26), F30
-	FMOVQ 1056(R26), F29
-	FMOVQ 1040(R26), F28
-	FMOVQ 1024(R26), F27
+	FMOVQ 1088(R26), F30
+	FMOVQ 1072(R26), F29
+	FMOVQ 1056(R26), F28
+	FMOVQ 1040(R26), F27
 	MOVD c+0(FP), R24
 	MOVD texels+8(FP), R22
 	MOVD emissive+16(FP), R0
@@ -14084,31 +14089,31 @@ loop2:
 	WORD $0x3cf96ac3 // ldr q3, [x22, x25]
 	WORD $0x4e3f1c64 // and v4.16b, v3.16b, v31.16b
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	FMOVQ 1056(R26), F5
+	FMOVQ 1072(R26), F5
 	WORD $0x4ea4cfc5 // fmls v5.4s, v30.4s, v4.4s
-	FMOVQ 1040(R26), F6
+	FMOVQ 1056(R26), F6
 	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
-	FMOVQ 1024(R26), F5
+	FMOVQ 1040(R26), F5
 	WORD $0x4e26cc85 // fmla v5.4s, v4.4s, v6.4s
 	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
 	WORD $0x6f380465 // ushr v5.4s, v3.4s, #8
 	WORD $0x4e3f1ca5 // and v5.16b, v5.16b, v31.16b
 	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	FMOVQ 1056(R26), F6
+	FMOVQ 1072(R26), F6
 	WORD $0x4ea5cfc6 // fmls v6.4s, v30.4s, v5.4s
-	FMOVQ 1040(R26), F7
+	FMOVQ 1056(R26), F7
 	WORD $0x4e26cca7 // fmla v7.4s, v5.4s, v6.4s
-	FMOVQ 1024(R26), F6
+	FMOVQ 1040(R26), F6
 	WORD $0x4e27cca6 // fmla v6.4s, v5.4s, v7.4s
 	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
 	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
 	WORD $0x4e3f1c63 // and v3.16b, v3.16b, v31.16b
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	FMOVQ 1056(R26), F6
+	FMOVQ 1072(R26), F6
 	WORD $0x4ea3cfc6 // fmls v6.4s, v30.4s, v3.4s
-	FMOVQ 1040(R26), F7
+	FMOVQ 1056(R26), F7
 	WORD $0x4e26cc67 // fmla v7.4s, v3.4s, v6.4s
-	FMOVQ 1024(R26), F6
+	FMOVQ 1040(R26), F6
 	WORD $0x4e27cc66 // fmla v6.4s, v3.4s, v7.4s
 	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
 	WORD $0x4e24cf40 // fmla v0.4s, v26.4s, v4.4s
@@ -14153,11 +14158,11 @@ done1:
 TEXT ·writeOpaqueNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
 	FMOVQ 592(R26), F31
-	FMOVQ 912(R26), F30
-	FMOVQ 896(R26), F29
-	FMOVQ 928(R26), F28
-	FMOVQ 944(R26), F27
-	FMOVQ 960(R26), F26
+	FMOVQ 928(R26), F30
+	FMOVQ 912(R26), F29
+	FMOVQ 944(R26), F28
+	FMOVQ 960(R26), F27
+	FMOVQ 976(R26), F26
 	FMOVQ 400(R26), F24
 	MOVD b+0(FP), R24
 	MOVD c+8(FP), R23
@@ -14165,7 +14170,7 @@ TEXT ·writeOpaqueNEON(SB), 0, $0-24
 	LSL $2, R0, R22
 	MOVD $0, R25
 	FMOVQ 2320(R26), F0
-	FMOVQ 976(R26), F1
+	FMOVQ 992(R26), F1
 	WORD $0x6ea18419 // sub v25.4s, v0.4s, v1.4s
 	MOVD 2560(R24), R21
 	CMP R22, R25
@@ -14181,7 +14186,7 @@ loop2:
 	WORD $0x6e7f1c20 // bsl v0.16b, v1.16b, v31.16b
 	WORD $0x6ea2e7e1 // fcmgt v1.4s, v31.4s, v2.4s
 	WORD $0x6e7f1c41 // bsl v1.16b, v2.16b, v31.16b
-	FMOVQ 912(R26), F2
+	FMOVQ 928(R26), F2
 	WORD $0x4e3dcc62 // fmla v2.4s, v3.4s, v29.4s
 	WORD $0x4e3ec442 // fmaxnm v2.4s, v2.4s, v30.4s
 	WORD $0x4ebcd443 // fsub v3.4s, v2.4s, v28.4s
@@ -14190,9 +14195,9 @@ loop2:
 	WORD $0x4ea4fc42 // frsqrts v2.4s, v2.4s, v4.4s
 	WORD $0x6e22dc82 // fmul v2.4s, v4.4s, v2.4s
 	WORD $0x4ebbd442 // fsub v2.4s, v2.4s, v27.4s
-	FMOVQ 960(R26), F4
+	FMOVQ 976(R26), F4
 	WORD $0x4e22cc64 // fmla v4.4s, v3.4s, v2.4s
-	FMOVQ 912(R26), F2
+	FMOVQ 928(R26), F2
 	WORD $0x4e3dcc02 // fmla v2.4s, v0.4s, v29.4s
 	WORD $0x4e3ec440 // fmaxnm v0.4s, v2.4s, v30.4s
 	WORD $0x4ebcd402 // fsub v2.4s, v0.4s, v28.4s
@@ -14201,11 +14206,11 @@ loop2:
 	WORD $0x4ea3fc00 // frsqrts v0.4s, v0.4s, v3.4s
 	WORD $0x6e20dc60 // fmul v0.4s, v3.4s, v0.4s
 	WORD $0x4ebbd400 // fsub v0.4s, v0.4s, v27.4s
-	FMOVQ 960(R26), F3
+	FMOVQ 976(R26), F3
 	WORD $0x4e20cc43 // fmla v3.4s, v2.4s, v0.4s
 	WORD $0x4f285460 // shl v0.4s, v3.4s, #8
 	WORD $0x4ea08480 // add v0.4s, v4.4s, v0.4s
-	FMOVQ 912(R26), F2
+	FMOVQ 928(R26), F2
 	WORD $0x4e3dcc22 // fmla v2.4s, v1.4s, v29.4s
 	WORD $0x4e3ec441 // fmaxnm v1.4s, v2.4s, v30.4s
 	WORD $0x4ebcd422 // fsub v2.4s, v1.4s, v28.4s
@@ -14214,7 +14219,7 @@ loop2:
 	WORD $0x4ea3fc21 // frsqrts v1.4s, v1.4s, v3.4s
 	WORD $0x6e21dc61 // fmul v1.4s, v3.4s, v1.4s
 	WORD $0x4ebbd421 // fsub v1.4s, v1.4s, v27.4s
-	FMOVQ 960(R26), F3
+	FMOVQ 976(R26), F3
 	WORD $0x4e21cc43 // fmla v3.4s, v2.4s, v1.4s
 	WORD $0x4f305461 // shl v1.4s, v3.4s, #16
 	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
@@ -14233,7 +14238,7 @@ done1:
 
 TEXT ·turnNormalsNEON(SB), 0, $0-32
 	MOVD $constants<>(SB), R26
-	FMOVQ 1168(R26), F22
+	FMOVQ 1184(R26), F22
 	FMOVQ 592(R26), F21
 	MOVD out+0(FP), R24
 	MOVD normals+8(FP), R23
@@ -14295,10 +14300,10 @@ done1:
 
 TEXT ·shadeNormalsNEON(SB), 0, $0-24
 	MOVD $constants<>(SB), R26
-	FMOVQ 880(R26), F31
+	FMOVQ 896(R26), F31
 	FMOVQ 400(R26), F30
 	FMOVQ 592(R26), F29
-	FMOVQ 864(R26), F28
+	FMOVQ 880(R26), F28
 	FMOVQ 2320(R26), F27
 	MOVD b+0(FP), R24
 	MOVD normals+8(FP), R23
@@ -14313,27 +14318,27 @@ loop2:
 	ADD R25<<0, R23, R0
 	FMOVQ 2048(R0), F1
 	FMOVQ 4096(R0), F2
-	FMOVQ 880(R26), F3
+	FMOVQ 896(R26), F3
 	WORD $0x4e3fcc03 // fmla v3.4s, v0.4s, v31.4s
 	WORD $0x4e3ec460 // fmaxnm v0.4s, v3.4s, v30.4s
 	WORD $0x4ebdc400 // fminnm v0.4s, v0.4s, v29.4s
-	FMOVQ 880(R26), F3
+	FMOVQ 896(R26), F3
 	WORD $0x4e3ccc03 // fmla v3.4s, v0.4s, v28.4s
 	WORD $0x4ea1b860 // fcvtzs v0.4s, v3.4s
-	FMOVQ 880(R26), F3
+	FMOVQ 896(R26), F3
 	WORD $0x4e3fcc23 // fmla v3.4s, v1.4s, v31.4s
 	WORD $0x4e3ec461 // fmaxnm v1.4s, v3.4s, v30.4s
 	WORD $0x4ebdc421 // fminnm v1.4s, v1.4s, v29.4s
-	FMOVQ 880(R26), F3
+	FMOVQ 896(R26), F3
 	WORD $0x4e3ccc23 // fmla v3.4s, v1.4s, v28.4s
 	WORD $0x4ea1b861 // fcvtzs v1.4s, v3.4s
 	WORD $0x4f285421 // shl v1.4s, v1.4s, #8
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	FMOVQ 880(R26), F1
+	FMOVQ 896(R26), F1
 	WORD $0x4e3fcc41 // fmla v1.4s, v2.4s, v31.4s
 	WORD $0x4e3ec421 // fmaxnm v1.4s, v1.4s, v30.4s
 	WORD $0x4ebdc421 // fminnm v1.4s, v1.4s, v29.4s
-	FMOVQ 880(R26), F2
+	FMOVQ 896(R26), F2
 	WORD $0x4e3ccc22 // fmla v2.4s, v1.4s, v28.4s
 	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
 	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
@@ -14442,7 +14447,7 @@ done1:
 TEXT ·distancesNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
 	FMOVQ 400(R26), F25
-	FMOVQ 1856(R26), F24
+	FMOVQ 1872(R26), F24
 	MOVD depths_base+0(FP), R24
 	MOVD p+24(FP), R0
 	MOVW shift+32(FP), R1
@@ -14595,7 +14600,7 @@ TEXT ·findPenumbraeNEON(SB), 0, $664-52
 	MOVD $constants<>(SB), R26
 	FMOVQ 592(R26), F31
 	FMOVQ 400(R26), F30
-	FMOVQ 1168(R26), F20
+	FMOVQ 1184(R26), F20
 	FMOVQ 2704(R26), F19
 	MOVD out+0(FP), R20
 	MOVD at+8(FP), R22
@@ -14864,7 +14869,7 @@ loop2:
 	WORD $0x4ebfd423 // fsub v3.4s, v1.4s, v31.4s
 	FMOVQ 592(R26), F4
 	WORD $0x4e3ccc64 // fmla v4.4s, v3.4s, v28.4s
-	FMOVQ 1008(R26), F3
+	FMOVQ 1024(R26), F3
 	WORD $0x4e23c483 // fmaxnm v3.4s, v4.4s, v3.4s
 	WORD $0x6e23ffe3 // fdiv v3.4s, v31.4s, v3.4s
 	FMOVQ 304(RSP), F4
@@ -14997,7 +15002,7 @@ loop2:
 	WORD $0x4ea8cd01 // fmls v1.4s, v8.4s, v8.4s
 	WORD $0x4e3ec421 // fmaxnm v1.4s, v1.4s, v30.4s
 	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
-	FMOVQ 1520(R26), F4
+	FMOVQ 1536(R26), F4
 	WORD $0x4e24c504 // fmaxnm v4.4s, v8.4s, v4.4s
 	WORD $0x6e24fc21 // fdiv v1.4s, v1.4s, v4.4s
 	FMOVQ 2224(R26), F4
@@ -15017,7 +15022,7 @@ loop2:
 	FMOVQ F1, 10240(R0)
 	WORD $0x4e0c0141 // tbl v1.16b, {v10.16b}, v12.16b
 	FMOVQ F1, 12288(R0)
-	FMOVQ 880(R26), F1
+	FMOVQ 896(R26), F1
 	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
 	FMOVQ 656(RSP), F2
 	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
@@ -15052,7 +15057,7 @@ done1:
 TEXT ·filterShadowsNEON(SB), 0, $0-40
 	MOVD $constants<>(SB), R26
 	FMOVQ 400(R26), F25
-	FMOVQ 1440(R26), F15
+	FMOVQ 1456(R26), F15
 	FMOVQ 624(R26), F14
 	FMOVQ 592(R26), F13
 	FMOVQ 2832(R26), F12
@@ -18169,7 +18174,7 @@ TEXT ·projectSplatsNEON(SB), 0, $632-152
 	MOVD $constants<>(SB), R26
 	FMOVQ 624(R26), F31
 	FMOVQ 400(R26), F30
-	FMOVQ 1520(R26), F29
+	FMOVQ 1536(R26), F29
 	FMOVQ 464(R26), F28
 	MOVD out+0(FP), R23
 	MOVD xs_base+8(FP), R20
@@ -18389,7 +18394,7 @@ loop2:
 	WORD $0x4e34ce81 // fmla v1.4s, v20.4s, v20.4s
 	WORD $0x4e37cee1 // fmla v1.4s, v23.4s, v23.4s
 	WORD $0x4e35cea1 // fmla v1.4s, v21.4s, v21.4s
-	FMOVQ 1008(R26), F27
+	FMOVQ 1024(R26), F27
 	WORD $0x4e3bd421 // fadd v1.4s, v1.4s, v27.4s
 	FMOVQ 608(R26), F27
 	WORD $0x6e21ff61 // fdiv v1.4s, v27.4s, v1.4s
@@ -18478,7 +18483,7 @@ loop2:
 	WORD $0x6f28050d // ushr v13.4s, v8.4s, #24
 	WORD $0x4e3c1dad // and v13.16b, v13.16b, v28.16b
 	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
-	FMOVQ 992(R26), F14
+	FMOVQ 1008(R26), F14
 	WORD $0x6e2eddad // fmul v13.4s, v13.4s, v14.4s
 	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
 	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
@@ -18504,7 +18509,7 @@ loop2:
 	WORD $0x6e31fd29 // fdiv v9.4s, v9.4s, v17.4s
 	WORD $0x6e27dd87 // fmul v7.4s, v12.4s, v7.4s
 	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
-	FMOVQ 1152(R26), F12
+	FMOVQ 1168(R26), F12
 	WORD $0x6e2cdce7 // fmul v7.4s, v7.4s, v12.4s
 	WORD $0x6ea0f8ec // fneg v12.4s, v7.4s
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
@@ -18598,7 +18603,7 @@ loop2:
 	WORD $0x4ea31ca3 // orr v3.16b, v5.16b, v3.16b
 	FMOVQ F3, 10240(R0)
 	WORD $0x4e621c00 // bic v0.16b, v0.16b, v2.16b
-	FMOVQ 2000(R26), F2
+	FMOVQ 784(R26), F2
 	WORD $0x6ea2e4c2 // fcmgt v2.4s, v6.4s, v2.4s
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	FMOVQ 448(RSP), F2
@@ -18831,7 +18836,7 @@ loop2:
 	WORD $0x6e23dc62 // fmul v2.4s, v3.4s, v3.4s
 	WORD $0x4e20cc02 // fmla v2.4s, v0.4s, v0.4s
 	WORD $0x4e21cc22 // fmla v2.4s, v1.4s, v1.4s
-	FMOVQ 1168(R26), F4
+	FMOVQ 1184(R26), F4
 	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
 	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
 	WORD $0x6e22ffe2 // fdiv v2.4s, v31.4s, v2.4s
@@ -19168,7 +19173,7 @@ TEXT ·blendSplatsNEON(SB), 0, $0-76
 	FMOVQ 3216(R26), F18
 	FMOVQ 3200(R26), F17
 	FMOVQ 3184(R26), F16
-	FMOVQ 880(R26), F15
+	FMOVQ 896(R26), F15
 	FMOVQ 0(R26), F10
 	MOVD cell+0(FP), R17
 	MOVD splats_base+8(FP), R22
@@ -19310,10 +19315,10 @@ TEXT ·compositeCellNEON(SB), 0, $0-16
 	MOVD $constants<>(SB), R26
 	FMOVQ 592(R26), F31
 	FMOVQ 464(R26), F30
-	FMOVQ 992(R26), F29
+	FMOVQ 1008(R26), F29
 	FMOVQ 400(R26), F28
-	FMOVQ 864(R26), F27
-	FMOVQ 880(R26), F26
+	FMOVQ 880(R26), F27
+	FMOVQ 896(R26), F26
 	MOVD cell+0(FP), R24
 	MOVD n+8(FP), R0
 	LSL $2, R0, R23
@@ -19332,7 +19337,7 @@ loop2:
 	WORD $0x4e23cc22 // fmla v2.4s, v1.4s, v3.4s
 	WORD $0x4e3cc442 // fmaxnm v2.4s, v2.4s, v28.4s
 	WORD $0x4ebfc442 // fminnm v2.4s, v2.4s, v31.4s
-	FMOVQ 880(R26), F3
+	FMOVQ 896(R26), F3
 	WORD $0x4e3bcc43 // fmla v3.4s, v2.4s, v27.4s
 	WORD $0x4ea1b862 // fcvtzs v2.4s, v3.4s
 	WORD $0x4f385442 // shl v2.4s, v2.4s, #24
@@ -19343,7 +19348,7 @@ loop2:
 	WORD $0x4e24cc23 // fmla v3.4s, v1.4s, v4.4s
 	WORD $0x4e3cc463 // fmaxnm v3.4s, v3.4s, v28.4s
 	WORD $0x4ebfc463 // fminnm v3.4s, v3.4s, v31.4s
-	FMOVQ 880(R26), F4
+	FMOVQ 896(R26), F4
 	WORD $0x4e3bcc64 // fmla v4.4s, v3.4s, v27.4s
 	WORD $0x4ea1b883 // fcvtzs v3.4s, v4.4s
 	WORD $0x6f280444 // ushr v4.4s, v2.4s, #24
@@ -19357,7 +19362,7 @@ loop2:
 	WORD $0x4e24cc23 // fmla v3.4s, v1.4s, v4.4s
 	WORD $0x4e3cc463 // fmaxnm v3.4s, v3.4s, v28.4s
 	WORD $0x4ebfc463 // fminnm v3.4s, v3.4s, v31.4s
-	FMOVQ 880(R26), F4
+	FMOVQ 896(R26), F4
 	WORD $0x4e3bcc64 // fmla v4.4s, v3.4s, v27.4s
 	WORD $0x4ea1b883 // fcvtzs v3.4s, v4.4s
 	WORD $0x6f280444 // ushr v4.4s, v2.4s, #24
@@ -19372,7 +19377,7 @@ loop2:
 	WORD $0x4e20cc23 // fmla v3.4s, v1.4s, v0.4s
 	WORD $0x4e3cc460 // fmaxnm v0.4s, v3.4s, v28.4s
 	WORD $0x4ebfc400 // fminnm v0.4s, v0.4s, v31.4s
-	FMOVQ 880(R26), F1
+	FMOVQ 896(R26), F1
 	WORD $0x4e3bcc01 // fmla v1.4s, v0.4s, v27.4s
 	WORD $0x4ea1b820 // fcvtzs v0.4s, v1.4s
 	WORD $0x6f280441 // ushr v1.4s, v2.4s, #24
@@ -19393,10 +19398,10 @@ TEXT ·textureTapsNEON(SB), 0, $0-56
 	FMOVQ 3248(R26), F17
 	FMOVQ 384(R26), F16
 	FMOVQ 592(R26), F10
-	FMOVQ 880(R26), F9
+	FMOVQ 896(R26), F9
 	FMOVQ 2848(R26), F8
 	FMOVQ 528(R26), F7
-	FMOVQ 1696(R26), F6
+	FMOVQ 1712(R26), F6
 	MOVD out+0(FP), R22
 	MOVD uv+8(FP), R21
 	MOVD q+16(FP), R20
@@ -19591,7 +19596,7 @@ done1:
 TEXT ·transformUVsNEON(SB), 0, $0-48
 	MOVD $constants<>(SB), R26
 	FMOVQ 592(R26), F31
-	FMOVQ 880(R26), F30
+	FMOVQ 896(R26), F30
 	FMOVQ 608(R26), F23
 	MOVD out+0(FP), R24
 	MOVD uv+8(FP), R23
@@ -19912,8 +19917,8 @@ TEXT ·placeWireVerticesNEON(SB), 0, $0-32
 	FMOVQ 736(R26), F26
 	FMOVQ 416(R26), F25
 	FMOVQ 2192(R26), F24
-	FMOVQ 1184(R26), F23
-	FMOVQ 1200(R26), F22
+	FMOVQ 1200(R26), F23
+	FMOVQ 1216(R26), F22
 	MOVD out+0(FP), R24
 	MOVD from+8(FP), R23
 	MOVD grid+16(FP), R0
@@ -20261,12 +20266,12 @@ TEXT ·wireReliefNEON(SB), 0, $0-160
 	FMOVQ 592(R26), F31
 	FMOVQ 400(R26), F30
 	FMOVQ 608(R26), F29
-	FMOVQ 880(R26), F28
-	FMOVQ 1344(R26), F27
-	FMOVQ 864(R26), F26
+	FMOVQ 896(R26), F28
+	FMOVQ 1360(R26), F27
+	FMOVQ 880(R26), F26
 	FMOVQ 2688(R26), F20
 	FMOVQ 640(R26), F19
-	FMOVQ 1168(R26), F18
+	FMOVQ 1184(R26), F18
 	FMOVQ 3424(R26), F17
 	FMOVQ 2240(R26), F16
 	FMOVQ 3440(R26), F15
@@ -20351,15 +20356,15 @@ loop2:
 	WORD $0x6e601d22 // bsl v2.16b, v9.16b, v0.16b
 	WORD $0x4e3ec440 // fmaxnm v0.4s, v2.4s, v30.4s
 	WORD $0x4ebfc400 // fminnm v0.4s, v0.4s, v31.4s
-	FMOVQ 880(R26), F2
+	FMOVQ 896(R26), F2
 	WORD $0x4e3acc02 // fmla v2.4s, v0.4s, v26.4s
 	WORD $0x4ea1b840 // fcvtzs v0.4s, v2.4s
 	WORD $0x6e21df82 // fmul v2.4s, v28.4s, v1.4s
-	FMOVQ 880(R26), F3
+	FMOVQ 896(R26), F3
 	WORD $0x4ea1cc43 // fmls v3.4s, v2.4s, v1.4s
 	WORD $0x4e3ec461 // fmaxnm v1.4s, v3.4s, v30.4s
 	WORD $0x4ebfc421 // fminnm v1.4s, v1.4s, v31.4s
-	FMOVQ 880(R26), F2
+	FMOVQ 896(R26), F2
 	WORD $0x4e3acc22 // fmla v2.4s, v1.4s, v26.4s
 	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
 	WORD $0x4f285421 // shl v1.4s, v1.4s, #8
@@ -20373,19 +20378,19 @@ done1:
 
 TEXT ·composeWiresNEON(SB), 0, $0-136
 	MOVD $constants<>(SB), R26
-	FMOVQ 1088(R26), F31
-	FMOVQ 1104(R26), F30
+	FMOVQ 1104(R26), F31
+	FMOVQ 1120(R26), F30
 	FMOVQ 464(R26), F29
 	FMOVQ 2208(R26), F28
 	FMOVQ 400(R26), F27
 	FMOVQ 2320(R26), F26
 	FMOVQ 416(R26), F25
-	FMOVQ 992(R26), F24
-	FMOVQ 880(R26), F23
+	FMOVQ 1008(R26), F24
+	FMOVQ 896(R26), F23
 	FMOVQ 592(R26), F22
 	FMOVQ 3456(R26), F17
-	FMOVQ 1616(R26), F16
-	FMOVQ 864(R26), F15
+	FMOVQ 1632(R26), F16
+	FMOVQ 880(R26), F15
 	MOVD pixels_base+0(FP), R23
 	MOVD under_base+24(FP), R22
 	MOVD plain_base+48(FP), R21
@@ -20463,7 +20468,7 @@ loop2:
 	WORD $0x6ea0fa25 // fneg v5.4s, v17.4s
 	WORD $0x4e38cc65 // fmla v5.4s, v3.4s, v24.4s
 	WORD $0x6e30dca3 // fmul v3.4s, v5.4s, v16.4s
-	FMOVQ 880(R26), F5
+	FMOVQ 896(R26), F5
 	WORD $0x4e33cc65 // fmla v5.4s, v3.4s, v19.4s
 	WORD $0x4e3bc4a3 // fmaxnm v3.4s, v5.4s, v27.4s
 	WORD $0x4eb6c463 // fminnm v3.4s, v3.4s, v22.4s
@@ -20473,7 +20478,7 @@ loop2:
 	WORD $0x6e631c82 // bsl v2.16b, v4.16b, v3.16b
 	WORD $0x4e3bc442 // fmaxnm v2.4s, v2.4s, v27.4s
 	WORD $0x4eb6c442 // fminnm v2.4s, v2.4s, v22.4s
-	FMOVQ 880(R26), F3
+	FMOVQ 896(R26), F3
 	WORD $0x4e2fcc43 // fmla v3.4s, v2.4s, v15.4s
 	WORD $0x4ea1b862 // fcvtzs v2.4s, v3.4s
 	WORD $0x4e3d1c43 // and v3.16b, v2.16b, v29.16b
@@ -20596,160 +20601,160 @@ DATA constants<>+752(SB)/8, $0x3b8000003b800000
 DATA constants<>+760(SB)/8, $0x3b8000003b800000
 DATA constants<>+768(SB)/8, $0x4380000043800000
 DATA constants<>+776(SB)/8, $0x4380000043800000
-DATA constants<>+784(SB)/8, $0x3f8000223f800022
-DATA constants<>+792(SB)/8, $0x3f8000223f800022
+DATA constants<>+784(SB)/8, $0x358637bd358637bd
+DATA constants<>+792(SB)/8, $0x358637bd358637bd
 DATA constants<>+800(SB)/8, $0x0000400f0000400f
 DATA constants<>+808(SB)/8, $0x0000400f0000400f
 DATA constants<>+816(SB)/8, $0xbf800000bf800000
 DATA constants<>+824(SB)/8, $0xbf800000bf800000
 DATA constants<>+832(SB)/8, $0x3f7fffbd3f7fffbd
 DATA constants<>+840(SB)/8, $0x3f7fffbd3f7fffbd
-DATA constants<>+848(SB)/8, $0x3b0080813b008081
-DATA constants<>+856(SB)/8, $0x3b0080813b008081
-DATA constants<>+864(SB)/8, $0x437f0000437f0000
-DATA constants<>+872(SB)/8, $0x437f0000437f0000
-DATA constants<>+880(SB)/8, $0x3f0000003f000000
-DATA constants<>+888(SB)/8, $0x3f0000003f000000
-DATA constants<>+896(SB)/8, $0x47854cb447854cb4
-DATA constants<>+904(SB)/8, $0x47854cb447854cb4
-DATA constants<>+912(SB)/8, $0x43ea9b7a43ea9b7a
-DATA constants<>+920(SB)/8, $0x43ea9b7a43ea9b7a
-DATA constants<>+928(SB)/8, $0x4449175044491750
-DATA constants<>+936(SB)/8, $0x4449175044491750
-DATA constants<>+944(SB)/8, $0x399152aa399152aa
-DATA constants<>+952(SB)/8, $0x399152aa399152aa
-DATA constants<>+960(SB)/8, $0x4b40000f4b40000f
-DATA constants<>+968(SB)/8, $0x4b40000f4b40000f
-DATA constants<>+976(SB)/8, $0x8b4000008b400000
-DATA constants<>+984(SB)/8, $0x8b4000008b400000
-DATA constants<>+992(SB)/8, $0x3b8080813b808081
-DATA constants<>+1000(SB)/8, $0x3b8080813b808081
-DATA constants<>+1008(SB)/8, $0x3089705f3089705f
-DATA constants<>+1016(SB)/8, $0x3089705f3089705f
-DATA constants<>+1024(SB)/8, $0x396962b5396962b5
-DATA constants<>+1032(SB)/8, $0x396962b5396962b5
-DATA constants<>+1040(SB)/8, $0x36c7863736c78637
-DATA constants<>+1048(SB)/8, $0x36c7863736c78637
-DATA constants<>+1056(SB)/8, $0x335e8f68335e8f68
-DATA constants<>+1064(SB)/8, $0x335e8f68335e8f68
-DATA constants<>+1072(SB)/8, $0x2e9f2e0f2e9f2e0f
-DATA constants<>+1080(SB)/8, $0x2e9f2e0f2e9f2e0f
-DATA constants<>+1088(SB)/8, $0x00ff00ff00ff00ff
-DATA constants<>+1096(SB)/8, $0x00ff00ff00ff00ff
-DATA constants<>+1104(SB)/8, $0x0080008000800080
-DATA constants<>+1112(SB)/8, $0x0080008000800080
-DATA constants<>+1120(SB)/8, $0x0000ff000000ff00
-DATA constants<>+1128(SB)/8, $0x0000ff000000ff00
-DATA constants<>+1136(SB)/8, $0x0000800000008000
-DATA constants<>+1144(SB)/8, $0x0000800000008000
-DATA constants<>+1152(SB)/8, $0x3eaaaaab3eaaaaab
-DATA constants<>+1160(SB)/8, $0x3eaaaaab3eaaaaab
-DATA constants<>+1168(SB)/8, $0x03aa242503aa2425
-DATA constants<>+1176(SB)/8, $0x03aa242503aa2425
-DATA constants<>+1184(SB)/8, $0x0000000400000004
-DATA constants<>+1192(SB)/8, $0x0000000400000004
-DATA constants<>+1200(SB)/8, $0x0000000800000008
-DATA constants<>+1208(SB)/8, $0x0000000800000008
-DATA constants<>+1216(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+1224(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+1232(SB)/8, $0x49f8000049f80000
-DATA constants<>+1240(SB)/8, $0x49f8000049f80000
-DATA constants<>+1248(SB)/8, $0x4978000049780000
-DATA constants<>+1256(SB)/8, $0x4978000049780000
-DATA constants<>+1264(SB)/8, $0x7fc000007fc00000
-DATA constants<>+1272(SB)/8, $0x7fc000007fc00000
-DATA constants<>+1280(SB)/8, $0x0000000500000004
-DATA constants<>+1288(SB)/8, $0x0000000700000006
-DATA constants<>+1296(SB)/8, $0x3e8000003e800000
-DATA constants<>+1304(SB)/8, $0x3e8000003e800000
-DATA constants<>+1312(SB)/8, $0x3e0000003e000000
-DATA constants<>+1320(SB)/8, $0x3e0000003e000000
-DATA constants<>+1328(SB)/8, $0x3d8000003d800000
-DATA constants<>+1336(SB)/8, $0x3d8000003d800000
-DATA constants<>+1344(SB)/8, $0x3fc000003fc00000
-DATA constants<>+1352(SB)/8, $0x3fc000003fc00000
-DATA constants<>+1360(SB)/8, $0x1e3ce5081e3ce508
-DATA constants<>+1368(SB)/8, $0x1e3ce5081e3ce508
-DATA constants<>+1376(SB)/8, $0x4100000041000000
-DATA constants<>+1384(SB)/8, $0x4100000041000000
-DATA constants<>+1392(SB)/8, $0x3fcccccd3fcccccd
-DATA constants<>+1400(SB)/8, $0x3fcccccd3fcccccd
-DATA constants<>+1408(SB)/8, $0x3ccccccd3ccccccd
-DATA constants<>+1416(SB)/8, $0x3ccccccd3ccccccd
-DATA constants<>+1424(SB)/8, $0x3f2666663f266666
-DATA constants<>+1432(SB)/8, $0x3f2666663f266666
-DATA constants<>+1440(SB)/8, $0x3f19999a3f19999a
-DATA constants<>+1448(SB)/8, $0x3f19999a3f19999a
-DATA constants<>+1456(SB)/8, $0x3f75c28f3f75c28f
-DATA constants<>+1464(SB)/8, $0x3f75c28f3f75c28f
-DATA constants<>+1472(SB)/8, $0x3d23d70a3d23d70a
-DATA constants<>+1480(SB)/8, $0x3d23d70a3d23d70a
-DATA constants<>+1488(SB)/8, $0x3ca3d70a3ca3d70a
-DATA constants<>+1496(SB)/8, $0x3ca3d70a3ca3d70a
-DATA constants<>+1504(SB)/8, $0x3d75c28f3d75c28f
-DATA constants<>+1512(SB)/8, $0x3d75c28f3d75c28f
-DATA constants<>+1520(SB)/8, $0x3dcccccd3dcccccd
-DATA constants<>+1528(SB)/8, $0x3dcccccd3dcccccd
-DATA constants<>+1536(SB)/8, $0x3e4ccccd3e4ccccd
-DATA constants<>+1544(SB)/8, $0x3e4ccccd3e4ccccd
-DATA constants<>+1552(SB)/8, $0x3f51eb853f51eb85
-DATA constants<>+1560(SB)/8, $0x3f51eb853f51eb85
-DATA constants<>+1568(SB)/8, $0x3ee666663ee66666
-DATA constants<>+1576(SB)/8, $0x3ee666663ee66666
-DATA constants<>+1584(SB)/8, $0x3df5c28f3df5c28f
-DATA constants<>+1592(SB)/8, $0x3df5c28f3df5c28f
-DATA constants<>+1600(SB)/8, $0x3e19999a3e19999a
-DATA constants<>+1608(SB)/8, $0x3e19999a3e19999a
-DATA constants<>+1616(SB)/8, $0x3fa666663fa66666
-DATA constants<>+1624(SB)/8, $0x3fa666663fa66666
-DATA constants<>+1632(SB)/8, $0x3f59999a3f59999a
-DATA constants<>+1640(SB)/8, $0x3f59999a3f59999a
-DATA constants<>+1648(SB)/8, $0x3f3333333f333333
-DATA constants<>+1656(SB)/8, $0x3f3333333f333333
-DATA constants<>+1664(SB)/8, $0x3f6e147b3f6e147b
-DATA constants<>+1672(SB)/8, $0x3f6e147b3f6e147b
-DATA constants<>+1680(SB)/8, $0x3a8000003a800000
-DATA constants<>+1688(SB)/8, $0x3a8000003a800000
-DATA constants<>+1696(SB)/8, $0x0000002000000020
-DATA constants<>+1704(SB)/8, $0x0000002000000020
-DATA constants<>+1712(SB)/8, $0x41c8000041c80000
-DATA constants<>+1720(SB)/8, $0x41c8000041c80000
-DATA constants<>+1728(SB)/8, $0x3e3851ec3e3851ec
-DATA constants<>+1736(SB)/8, $0x3e3851ec3e3851ec
-DATA constants<>+1744(SB)/8, $0x3f6666663f666666
-DATA constants<>+1752(SB)/8, $0x3f6666663f666666
-DATA constants<>+1760(SB)/8, $0x3f70a3d73f70a3d7
-DATA constants<>+1768(SB)/8, $0x3f70a3d73f70a3d7
-DATA constants<>+1776(SB)/8, $0x447fc000447fc000
-DATA constants<>+1784(SB)/8, $0x447fc000447fc000
-DATA constants<>+1792(SB)/8, $0x030000ff030000ff
-DATA constants<>+1800(SB)/8, $0x030000ff030000ff
-DATA constants<>+1808(SB)/8, $0x0300f00f0300f00f
-DATA constants<>+1816(SB)/8, $0x0300f00f0300f00f
-DATA constants<>+1824(SB)/8, $0x030c30c3030c30c3
-DATA constants<>+1832(SB)/8, $0x030c30c3030c30c3
-DATA constants<>+1840(SB)/8, $0x0924924909249249
-DATA constants<>+1848(SB)/8, $0x0924924909249249
-DATA constants<>+1856(SB)/8, $0x7f8000007f800000
-DATA constants<>+1864(SB)/8, $0x7f8000007f800000
-DATA constants<>+1872(SB)/8, $0x0080000000800000
-DATA constants<>+1880(SB)/8, $0x0080000000800000
-DATA constants<>+1888(SB)/8, $0x7e8000007e800000
-DATA constants<>+1896(SB)/8, $0x7e8000007e800000
-DATA constants<>+1904(SB)/8, $0x7f0000007f000000
-DATA constants<>+1912(SB)/8, $0x7f0000007f000000
-DATA constants<>+1920(SB)/8, $0x219392ef219392ef
-DATA constants<>+1928(SB)/8, $0x219392ef219392ef
-DATA constants<>+1936(SB)/8, $0x5d5e0b6b5d5e0b6b
-DATA constants<>+1944(SB)/8, $0x5d5e0b6b5d5e0b6b
-DATA constants<>+1952(SB)/8, $0x43ff800043ff8000
-DATA constants<>+1960(SB)/8, $0x43ff800043ff8000
-DATA constants<>+1968(SB)/8, $0x3b6070383b607038
-DATA constants<>+1976(SB)/8, $0x3b6070383b607038
-DATA constants<>+1984(SB)/8, $0x0000000300000003
-DATA constants<>+1992(SB)/8, $0x0000000300000003
-DATA constants<>+2000(SB)/8, $0x358637bd358637bd
-DATA constants<>+2008(SB)/8, $0x358637bd358637bd
+DATA constants<>+848(SB)/8, $0x3f8000223f800022
+DATA constants<>+856(SB)/8, $0x3f8000223f800022
+DATA constants<>+864(SB)/8, $0x3b0080813b008081
+DATA constants<>+872(SB)/8, $0x3b0080813b008081
+DATA constants<>+880(SB)/8, $0x437f0000437f0000
+DATA constants<>+888(SB)/8, $0x437f0000437f0000
+DATA constants<>+896(SB)/8, $0x3f0000003f000000
+DATA constants<>+904(SB)/8, $0x3f0000003f000000
+DATA constants<>+912(SB)/8, $0x47854cb447854cb4
+DATA constants<>+920(SB)/8, $0x47854cb447854cb4
+DATA constants<>+928(SB)/8, $0x43ea9b7a43ea9b7a
+DATA constants<>+936(SB)/8, $0x43ea9b7a43ea9b7a
+DATA constants<>+944(SB)/8, $0x4449175044491750
+DATA constants<>+952(SB)/8, $0x4449175044491750
+DATA constants<>+960(SB)/8, $0x399152aa399152aa
+DATA constants<>+968(SB)/8, $0x399152aa399152aa
+DATA constants<>+976(SB)/8, $0x4b40000f4b40000f
+DATA constants<>+984(SB)/8, $0x4b40000f4b40000f
+DATA constants<>+992(SB)/8, $0x8b4000008b400000
+DATA constants<>+1000(SB)/8, $0x8b4000008b400000
+DATA constants<>+1008(SB)/8, $0x3b8080813b808081
+DATA constants<>+1016(SB)/8, $0x3b8080813b808081
+DATA constants<>+1024(SB)/8, $0x3089705f3089705f
+DATA constants<>+1032(SB)/8, $0x3089705f3089705f
+DATA constants<>+1040(SB)/8, $0x396962b5396962b5
+DATA constants<>+1048(SB)/8, $0x396962b5396962b5
+DATA constants<>+1056(SB)/8, $0x36c7863736c78637
+DATA constants<>+1064(SB)/8, $0x36c7863736c78637
+DATA constants<>+1072(SB)/8, $0x335e8f68335e8f68
+DATA constants<>+1080(SB)/8, $0x335e8f68335e8f68
+DATA constants<>+1088(SB)/8, $0x2e9f2e0f2e9f2e0f
+DATA constants<>+1096(SB)/8, $0x2e9f2e0f2e9f2e0f
+DATA constants<>+1104(SB)/8, $0x00ff00ff00ff00ff
+DATA constants<>+1112(SB)/8, $0x00ff00ff00ff00ff
+DATA constants<>+1120(SB)/8, $0x0080008000800080
+DATA constants<>+1128(SB)/8, $0x0080008000800080
+DATA constants<>+1136(SB)/8, $0x0000ff000000ff00
+DATA constants<>+1144(SB)/8, $0x0000ff000000ff00
+DATA constants<>+1152(SB)/8, $0x0000800000008000
+DATA constants<>+1160(SB)/8, $0x0000800000008000
+DATA constants<>+1168(SB)/8, $0x3eaaaaab3eaaaaab
+DATA constants<>+1176(SB)/8, $0x3eaaaaab3eaaaaab
+DATA constants<>+1184(SB)/8, $0x03aa242503aa2425
+DATA constants<>+1192(SB)/8, $0x03aa242503aa2425
+DATA constants<>+1200(SB)/8, $0x0000000400000004
+DATA constants<>+1208(SB)/8, $0x0000000400000004
+DATA constants<>+1216(SB)/8, $0x0000000800000008
+DATA constants<>+1224(SB)/8, $0x0000000800000008
+DATA constants<>+1232(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+1240(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+1248(SB)/8, $0x49f8000049f80000
+DATA constants<>+1256(SB)/8, $0x49f8000049f80000
+DATA constants<>+1264(SB)/8, $0x4978000049780000
+DATA constants<>+1272(SB)/8, $0x4978000049780000
+DATA constants<>+1280(SB)/8, $0x7fc000007fc00000
+DATA constants<>+1288(SB)/8, $0x7fc000007fc00000
+DATA constants<>+1296(SB)/8, $0x0000000500000004
+DATA constants<>+1304(SB)/8, $0x0000000700000006
+DATA constants<>+1312(SB)/8, $0x3e8000003e800000
+DATA constants<>+1320(SB)/8, $0x3e8000003e800000
+DATA constants<>+1328(SB)/8, $0x3e0000003e000000
+DATA constants<>+1336(SB)/8, $0x3e0000003e000000
+DATA constants<>+1344(SB)/8, $0x3d8000003d800000
+DATA constants<>+1352(SB)/8, $0x3d8000003d800000
+DATA constants<>+1360(SB)/8, $0x3fc000003fc00000
+DATA constants<>+1368(SB)/8, $0x3fc000003fc00000
+DATA constants<>+1376(SB)/8, $0x1e3ce5081e3ce508
+DATA constants<>+1384(SB)/8, $0x1e3ce5081e3ce508
+DATA constants<>+1392(SB)/8, $0x4100000041000000
+DATA constants<>+1400(SB)/8, $0x4100000041000000
+DATA constants<>+1408(SB)/8, $0x3fcccccd3fcccccd
+DATA constants<>+1416(SB)/8, $0x3fcccccd3fcccccd
+DATA constants<>+1424(SB)/8, $0x3ccccccd3ccccccd
+DATA constants<>+1432(SB)/8, $0x3ccccccd3ccccccd
+DATA constants<>+1440(SB)/8, $0x3f2666663f266666
+DATA constants<>+1448(SB)/8, $0x3f2666663f266666
+DATA constants<>+1456(SB)/8, $0x3f19999a3f19999a
+DATA constants<>+1464(SB)/8, $0x3f19999a3f19999a
+DATA constants<>+1472(SB)/8, $0x3f75c28f3f75c28f
+DATA constants<>+1480(SB)/8, $0x3f75c28f3f75c28f
+DATA constants<>+1488(SB)/8, $0x3d23d70a3d23d70a
+DATA constants<>+1496(SB)/8, $0x3d23d70a3d23d70a
+DATA constants<>+1504(SB)/8, $0x3ca3d70a3ca3d70a
+DATA constants<>+1512(SB)/8, $0x3ca3d70a3ca3d70a
+DATA constants<>+1520(SB)/8, $0x3d75c28f3d75c28f
+DATA constants<>+1528(SB)/8, $0x3d75c28f3d75c28f
+DATA constants<>+1536(SB)/8, $0x3dcccccd3dcccccd
+DATA constants<>+1544(SB)/8, $0x3dcccccd3dcccccd
+DATA constants<>+1552(SB)/8, $0x3e4ccccd3e4ccccd
+DATA constants<>+1560(SB)/8, $0x3e4ccccd3e4ccccd
+DATA constants<>+1568(SB)/8, $0x3f51eb853f51eb85
+DATA constants<>+1576(SB)/8, $0x3f51eb853f51eb85
+DATA constants<>+1584(SB)/8, $0x3ee666663ee66666
+DATA constants<>+1592(SB)/8, $0x3ee666663ee66666
+DATA constants<>+1600(SB)/8, $0x3df5c28f3df5c28f
+DATA constants<>+1608(SB)/8, $0x3df5c28f3df5c28f
+DATA constants<>+1616(SB)/8, $0x3e19999a3e19999a
+DATA constants<>+1624(SB)/8, $0x3e19999a3e19999a
+DATA constants<>+1632(SB)/8, $0x3fa666663fa66666
+DATA constants<>+1640(SB)/8, $0x3fa666663fa66666
+DATA constants<>+1648(SB)/8, $0x3f59999a3f59999a
+DATA constants<>+1656(SB)/8, $0x3f59999a3f59999a
+DATA constants<>+1664(SB)/8, $0x3f3333333f333333
+DATA constants<>+1672(SB)/8, $0x3f3333333f333333
+DATA constants<>+1680(SB)/8, $0x3f6e147b3f6e147b
+DATA constants<>+1688(SB)/8, $0x3f6e147b3f6e147b
+DATA constants<>+1696(SB)/8, $0x3a8000003a800000
+DATA constants<>+1704(SB)/8, $0x3a8000003a800000
+DATA constants<>+1712(SB)/8, $0x0000002000000020
+DATA constants<>+1720(SB)/8, $0x0000002000000020
+DATA constants<>+1728(SB)/8, $0x41c8000041c80000
+DATA constants<>+1736(SB)/8, $0x41c8000041c80000
+DATA constants<>+1744(SB)/8, $0x3e3851ec3e3851ec
+DATA constants<>+1752(SB)/8, $0x3e3851ec3e3851ec
+DATA constants<>+1760(SB)/8, $0x3f6666663f666666
+DATA constants<>+1768(SB)/8, $0x3f6666663f666666
+DATA constants<>+1776(SB)/8, $0x3f70a3d73f70a3d7
+DATA constants<>+1784(SB)/8, $0x3f70a3d73f70a3d7
+DATA constants<>+1792(SB)/8, $0x447fc000447fc000
+DATA constants<>+1800(SB)/8, $0x447fc000447fc000
+DATA constants<>+1808(SB)/8, $0x030000ff030000ff
+DATA constants<>+1816(SB)/8, $0x030000ff030000ff
+DATA constants<>+1824(SB)/8, $0x0300f00f0300f00f
+DATA constants<>+1832(SB)/8, $0x0300f00f0300f00f
+DATA constants<>+1840(SB)/8, $0x030c30c3030c30c3
+DATA constants<>+1848(SB)/8, $0x030c30c3030c30c3
+DATA constants<>+1856(SB)/8, $0x0924924909249249
+DATA constants<>+1864(SB)/8, $0x0924924909249249
+DATA constants<>+1872(SB)/8, $0x7f8000007f800000
+DATA constants<>+1880(SB)/8, $0x7f8000007f800000
+DATA constants<>+1888(SB)/8, $0x0080000000800000
+DATA constants<>+1896(SB)/8, $0x0080000000800000
+DATA constants<>+1904(SB)/8, $0x7e8000007e800000
+DATA constants<>+1912(SB)/8, $0x7e8000007e800000
+DATA constants<>+1920(SB)/8, $0x7f0000007f000000
+DATA constants<>+1928(SB)/8, $0x7f0000007f000000
+DATA constants<>+1936(SB)/8, $0x219392ef219392ef
+DATA constants<>+1944(SB)/8, $0x219392ef219392ef
+DATA constants<>+1952(SB)/8, $0x5d5e0b6b5d5e0b6b
+DATA constants<>+1960(SB)/8, $0x5d5e0b6b5d5e0b6b
+DATA constants<>+1968(SB)/8, $0x43ff800043ff8000
+DATA constants<>+1976(SB)/8, $0x43ff800043ff8000
+DATA constants<>+1984(SB)/8, $0x3b6070383b607038
+DATA constants<>+1992(SB)/8, $0x3b6070383b607038
+DATA constants<>+2000(SB)/8, $0x0000000300000003
+DATA constants<>+2008(SB)/8, $0x0000000300000003
 DATA constants<>+2016(SB)/8, $0x0002000100020001
 DATA constants<>+2024(SB)/8, $0x0002000100020001
 DATA constants<>+2032(SB)/8, $0x0202020202020202
