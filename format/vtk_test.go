@@ -15,6 +15,7 @@ import (
 	"github.com/pierrec/lz4/v4"
 	"github.com/ulikunitz/xz"
 
+	"example.com/termrast/geom"
 	"example.com/termrast/scene"
 )
 
@@ -298,6 +299,17 @@ func TestVTKLeavesOutBlankedAndGhostValues(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestVTKCloudLeavesOutBlankedPoints(t *testing.T) {
+	for _, cells := range []string{"", "VERTICES 1 4\n3 0 1 2\n", "VERTICES 3 6\n1 0\n1 1\n1 2\n"} {
+		data := legacyTop + "ASCII\nDATASET POLYDATA\nPOINTS 3 float\n0 0 0 9 9 9 1 2 3\n" + cells +
+			"POINT_DATA 3\nFIELD f 2\nT 1 3 float\n5 -99 7\nvtkGhostType 1 3 unsigned_char\n0 2 0\n"
+		m := mustRead(t, "m.vtk", data).meshes()[0]
+		if least, most := m.Field("T").Range(); !slices.Equal(m.Positions, []geom.Vec3f{{}, {X: 1, Y: 2, Z: 3}}) || least != 5 || most != 7 {
+			t.Errorf("with the cells %q, the points are %v and T runs from %g to %g", cells, m.Positions, least, most)
+		}
 	}
 }
 

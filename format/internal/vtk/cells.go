@@ -2,9 +2,11 @@ package vtk
 
 import (
 	"errors"
+	"math"
 	"slices"
 
 	"example.com/termrast/format/internal/source"
+	"example.com/termrast/internal/mesh"
 	"example.com/termrast/internal/parallel"
 	"example.com/termrast/internal/printable"
 	"example.com/termrast/internal/volume"
@@ -61,6 +63,10 @@ func (d *dataset) classify(src *source.Source) error {
 		goneNodes = nil
 	}
 	someGone := goneCells != nil || goneNodes != nil
+	if goneNodes != nil && nodes == 0 && len(d.types) == 0 { // a cloud, which one cell holds as well
+		d.types, d.Nodes = []uint8{polyVertexType}, mesh.Sequence(len(d.Positions))
+		d.Offsets = append(d.Offsets, uint32(len(d.Nodes)))
+	}
 	if d.Grid[0] > 0 && (d.Positions == nil && d.Axes[0] == nil || d.Positions != nil && len(d.Positions) != nodes) {
 		return errors.New("the grid's points do not fit its size")
 	}
@@ -98,21 +104,24 @@ func (d *dataset) takeGhosts(on scene.Domain, mask int) (marked []bool) {
 }
 
 // leaveOut removes from a valid list the marked cells, those with a marked node, and then the nodes that no cell has.
+// A cell of many points may be a whole cloud, and loses only the marked ones.
 // Their values go too, since they are often fill values or stale.
 func (d *dataset) leaveOut(goneCells, goneNodes []bool) {
 	var cells, nodes []uint32
 	used := make([]bool, len(d.Positions))
+	isGone := func(node uint32) bool { return int(node) < len(goneNodes) && goneNodes[node] }
 	for cell := range d.Shapes {
 		gone := cell < len(goneCells) && goneCells[cell]
-		if goneNodes != nil && d.types[cell] != polyVertexType { // that may be a whole cloud
-			d.eachNode(cell, func(node *uint32) { gone = gone || int(*node) < len(goneNodes) && goneNodes[*node] })
+		if goneNodes != nil && d.types[cell] != polyVertexType {
+			d.eachNode(cell, func(node *uint32) { gone = gone || isGone(*node) })
 		}
 		if !gone {
 			cells = append(cells, uint32(cell))
-			d.eachNode(cell, func(node *uint32) { used[*node] = true })
+			d.eachNode(cell, func(node *uint32) { used[*node] = !isGone(*node) })
 		}
 	}
-	places := make([]uint32, len(used))
+	const noPlace = math.MaxUint32
+	places := slices.Repeat([]uint32{noPlace}, len(used))
 	for node := range used {
 		if used[node] {
 			places[node], d.Positions[len(nodes)] = uint32(len(nodes)), d.Positions[node]
@@ -122,7 +131,7 @@ func (d *dataset) leaveOut(goneCells, goneNodes []bool) {
 	list, offsets := d.Nodes[:0], make([]uint32, 1, len(cells)+1)
 	for i, cell := range cells {
 		d.eachNode(int(cell), func(node *uint32) { *node = places[*node] })
-		list = append(list, d.Nodes[d.Offsets[cell]:d.Offsets[cell+1]]...)
+		list = append(list, slices.DeleteFunc(d.Nodes[d.Offsets[cell]:d.Offsets[cell+1]], func(node uint32) bool { return node == noPlace })...)
 		offsets, d.types[i], d.Shapes[i] = append(offsets, uint32(len(list))), d.types[cell], d.Shapes[cell]
 	}
 	d.Positions, d.Nodes, d.Offsets = d.Positions[:len(nodes)], list, offsets
