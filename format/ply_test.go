@@ -290,6 +290,8 @@ func TestPLYSignedColorsAreUnsigned(t *testing.T) {
 	for kind, row := range map[string][]any{
 		"char":  {float32(0), float32(0), float32(0), uint8(200), uint8(100), uint8(255)},
 		"short": {float32(0), float32(0), float32(0), uint16(200 * 257), uint16(100 * 257), uint16(65535)},
+		"int8":  {float32(0), float32(0), float32(0), int8(-56), int8(100), int8(-1)},
+		"int16": {float32(0), float32(0), float32(0), int16(200*257 - 65536), int16(100 * 257), int16(-1)},
 	} {
 		for _, encoding := range []string{"ascii", "binary_big_endian"} {
 			data := encodePLY("element vertex 1\n"+xyz+strings.ReplaceAll(rgb, "uchar", kind), [][]any{row}, encoding)

@@ -63,6 +63,9 @@ func (p *asciiParser) row() error {
 		if p.Floats(values) < length {
 			return p.Expected("a value of " + source.Quote(property.name))
 		}
+		if property.wrap != 0 && len(values) > 0 && values[0] < 0 {
+			values[0] += property.wrap
+		}
 	}
 	return nil
 }

@@ -50,6 +50,8 @@ type property struct {
 	length numeric.Type
 	// wanted tells the decoders to fill its column, and isField that it means nothing to the geometry.
 	wanted, isField bool
+	// wrap is added to a negative value in text, for a signed type that is read as unsigned.
+	wrap float64
 }
 
 func (e *element) isVertices() bool { return e.name == "vertex" || e.name == "vertices" }

@@ -47,11 +47,11 @@ func (e *element) wantColor(colors *assemble.Colors) triple {
 	}
 	colors.Full = 255
 	for _, channel := range t { // some writers declare a signed type, and use all its bits
-		switch kind := &e.properties[channel].kind; *kind {
+		switch p := &e.properties[channel]; p.kind {
 		case numeric.Int8:
-			*kind = numeric.Uint8
+			p.kind, p.wrap = numeric.Uint8, 1<<8
 		case numeric.Int16:
-			*kind = numeric.Uint16
+			p.kind, p.wrap = numeric.Uint16, 1<<16
 		}
 	}
 	return t
