@@ -136,6 +136,7 @@ func TestLostMapsLeaveNeitherMetalNorGlow(t *testing.T) {
 			`"uri":"data:image/ktx2;base64,q0tUWCAyMLsNChoK"`),
 		`"gone.png": not found`: painted(everyMap, `"source":1`, `"uri":"gone.png"`),
 		"nothing is fetched":    painted(everyMap, `"source":1`, `"uri":"https://example.invalid/a.png"`),
+		"BigTIFF is not read":   painted(everyMap, `"source":1`, `"uri":"data:image/tiff;base64,SUkrAAgAAAA="`),
 		"not a PNG":             painted(everyMap, `"source":1`, `"bufferView":0`),
 		"not enough pixel data": painted(everyMap, `"source":1`, fmt.Sprintf(`"uri":%q`, dataURI(onePixel(red)[:45]))),
 		"there is no image 5":   painted(everyMap, `"source":5`, ""),

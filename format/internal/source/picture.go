@@ -36,6 +36,8 @@ func openPicture(name string, data []byte) (picture, error) {
 	case ktx2.Is(data):
 		p.decoder = ktx2.Decode
 		config, err = ktx2.DecodeConfig(data)
+	case bytes.HasPrefix(data, []byte("II+\x00")) || bytes.HasPrefix(data, []byte("MM\x00+")):
+		err = errors.New("BigTIFF is not read; save it as TIFF or PNG")
 	case strings.EqualFold(path.Ext(name), ".tga"): // it has no signature, so only its name lets a file pass for one
 		p.decoder = decodeTGA
 		config, err = tgaConfig(data)
