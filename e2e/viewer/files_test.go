@@ -11,6 +11,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"example.com/termrast/e2e/ptytest"
 	"example.com/termrast/scene"
@@ -208,6 +209,10 @@ func TestWatchFollowsAFolder(t *testing.T) {
 	s.waitStatus("b.obj  2/4  12 triangles")
 	s.Send("\x1b[F")
 	s.waitStatus("d.obj  4/4  4 triangles")
+	f.write("old.obj", fan(5))
+	f.must(os.Chtimes(f.path("old.obj"), time.Time{}, time.Now().Add(-time.Hour)))
+	f.must(os.Rename(f.path("old.obj"), f.path("out/0.obj")))
+	s.waitStatus("0.obj  1/5  5 triangles")
 	f.write("out/e.obj", obj(moved(scene.Cube(1), 1000)))
 	s.waitStatus("nothing to see")
 	if got := cameraOf(s.quit()); got.Target.Len() > 5 || got.Distance() < 40 {

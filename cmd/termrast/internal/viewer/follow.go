@@ -1,6 +1,7 @@
 package viewer
 
 import (
+	"cmp"
 	"os"
 	"slices"
 	"time"
@@ -20,16 +21,19 @@ func (v *viewer) follow() {
 		return states
 	}
 	states := scan()
-	v.setFiles(paths, newestOf(paths, states))
+	newest := newestOf(paths, states)
+	v.setFiles(paths, newest)
 	v.spawn(func() {
 		for {
 			changed, running := awaitChange(v.ctx, states, scan)
 			if !running {
 				return
 			}
+			// A file that is moved or synced into the folder keeps its old time.
+			newest = cmp.Or(newestOf(paths, changed.writtenSince(states)), newestOf(paths, fileStates{newest: changed[newest]}), newestOf(paths, changed))
 			states = changed
-			listed, newest := paths, newestOf(paths, states)
-			v.post(func() { v.setFiles(listed, newest) })
+			listed, shown := paths, newest
+			v.post(func() { v.setFiles(listed, shown) })
 		}
 	})
 }

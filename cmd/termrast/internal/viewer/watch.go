@@ -50,6 +50,15 @@ func sameState(a, b fs.FileInfo) bool {
 	return os.SameFile(a, b) && a.Size() == b.Size() && a.Mode() == b.Mode() && a.ModTime().Equal(b.ModTime())
 }
 
+// writtenSince returns the files that are new, or that have another time than before.
+func (s fileStates) writtenSince(before fileStates) fileStates {
+	written := maps.Clone(s)
+	maps.DeleteFunc(written, func(path string, info fs.FileInfo) bool {
+		return info == nil || before[path] != nil && before[path].ModTime().Equal(info.ModTime())
+	})
+	return written
+}
+
 // withCompanions adds files that were found only by a read that began at a time. One that has been
 // written since may have been read half way, so it is recorded as missing and will count as changed.
 func (s fileStates) withCompanions(paths []string, began time.Time) fileStates {
