@@ -22,7 +22,8 @@ const (
 	askBackground = "\x1b]11;?\x1b\\"
 	askColor      = "\x1b[48;2;" + testColor + "m\x1bP$qm\x1b\\\x1b[m"
 	askKitty      = "\x1b_Gi=" + kittyQueryID + ",s=1,v=1,a=q,t=d,f=24;AAAA\x1b\\"
-	askSixel      = "\x1b[?1;1;0S\x1b[?2;1;0S"
+	askSixel      = "\x1b[?1;1;0S\x1b[?2;1;0S" // the colours, and the size that the window now allows
+	askSixelMost  = "\x1b[?1;1;0S\x1b[?2;4;0S" // the colours, and the size that any window would
 )
 
 const (
@@ -87,7 +88,8 @@ func (p *Probe) Next() Question {
 	case p.Round == 2 && p.readsStrings():
 		return Question{Text: askColor + askKitty + p.sixelQuestions() + input.AskAttributes, Wait: input.ReplyTimeout}
 	case p.Round == 3 && a.outer.name != "" && a.outer.hasSixel():
-		return Question{Text: ThroughTmux(askSixel + input.AskAttributes), Wait: SilenceTimeout, Outer: true}
+		// This is not asked again after a resize, when the reply could go to another pane.
+		return Question{Text: ThroughTmux(askSixelMost + input.AskAttributes), Wait: SilenceTimeout, Outer: true}
 	}
 	p.Done = true
 	return Question{}

@@ -99,6 +99,18 @@ func TestTmuxIsNeverSentABareKittyQuery(t *testing.T) {
 	}
 }
 
+func TestTheSixelLimitUnderTmuxIsNotTheSizeOfTheWindow(t *testing.T) {
+	p := Probe{Round: 2, tmux: &tmuxFacts{passthrough: true}}
+	resolveReplies(&p, "\x1bP>|tmux 3.3a\x1b\\\x1b[?1;2c\x1bP>|foot(1.13.1)\x1b\\\x1b[?62;4;22c")
+	reply := "\x1b[?2;0;640;408S"
+	if strings.Contains(p.Next().Text, "[?2;4;0S") {
+		reply = "\x1b[?2;0;10000;10000S"
+	}
+	if got := resolveReplies(&p, reply).SixelLimit; got != image.Pt(1280, 1024) {
+		t.Errorf("the picture cannot grow past %v", got)
+	}
+}
+
 func TestBackgroundIsAskedOfTheTerminalAroundTmuxOnlyWhereThatIsSafe(t *testing.T) {
 	const rest = "\nRGB\n\n0\n0\nbottom\non\n"
 	for name, c := range map[string]struct{ server, device, text string }{
