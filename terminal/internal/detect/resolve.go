@@ -224,6 +224,8 @@ func (p *Probe) sixel(unanswered string) (bool, string) {
 		return false, p.outermost().title + " lists it, but may not show it"
 	case !a.inTmux():
 		return a.hasSixel(), "the terminal " + either(a.hasSixel(), "lists", "does not list") + " it among its features"
+	case p.outermost().keepsSixel:
+		return false, "tmux cannot erase it in " + p.outermost().title
 	case outer && a.hasSixel():
 		direct := p.tmux != nil && p.tmux.passthrough
 		return true, either(direct, "tmux and its terminal have it", "tmux has it; only for stills without allow-passthrough")

@@ -70,6 +70,8 @@ func TestTmux(t *testing.T) {
 			"sixel halfblock 256 at (41,6)"},
 		"sixel in tmux":            {withSixel, "off\n1\nsixel,RGB\nfoot(1.16.2)" + pane, "halfblock sixel full"},
 		"sixel in tmux only":       {withSixel, "off\n1\nRGB\n" + pane, "halfblock halfblock full"},
+		"Konsole keeps sixel":      {withSixel, "on\n1\nsixel,RGB\nKonsole 22.12.3" + pane, "halfblock halfblock full"},
+		"Konsole erases sixel":     {withSixel, "on\n1\nsixel,RGB\nKonsole 26.08.0" + pane, "sixel sixel full at (0,0)"},
 		"kitty, beyond SSH":        {plain + kitty, "", "kitty kitty full"},
 		"sixel, beyond SSH":        {plain + xterm, "", "halfblock halfblock full"},
 		"sixel in tmux beyond SSH": {withSixel + xterm, "", "halfblock sixel full"},

@@ -36,6 +36,7 @@ type profile struct {
 	holdsEscape   bool // while it reports the mouse, it keeps back the Esc key until the next byte
 	placeholders  bool // it has kitty's Unicode placeholders, the only pictures that tmux can move and hide
 	brokenSixel   bool // it lists sixel, but may not show it
+	keepsSixel    bool // erasing cells leaves a sixel picture, so tmux cannot remove one
 	brokenKitty   bool // it accepts the test picture, but may not show ours
 }
 
@@ -53,6 +54,10 @@ var profiles = []profile{
 	// Before 0.45 it lists sixel whether or not that terminal has it (grid.rs).
 	{title: "zellij", name: "Zellij(", since: []int{4500}, Quirks: Quirks{GlyphsInMotion: true, LooseGlyphs: true}},
 	{title: "zellij before 0.45", name: "Zellij(", Quirks: Quirks{LooseGlyphs: true}, brokenSixel: true, brokenKitty: true},
+
+	// Konsole removes the pictures in erased cells only from 26.08 (Screen.cpp).
+	{title: "Konsole", name: "Konsole ", since: []int{26, 8}},
+	{title: "Konsole before 26.08", name: "Konsole ", keepsSixel: true},
 
 	// xterm.js, the terminal of VS Code, shows a grey tile in each cell of a deleted picture (ImageStorage.ts). 6.0 gives no name.
 	{title: "xterm.js", name: "xterm.js(", models: []string{"0;276;"}, Quirks: Quirks{WholeFrames: true}},
