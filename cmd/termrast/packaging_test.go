@@ -49,9 +49,11 @@ func runTool(t *testing.T, name string, args ...string) string {
 
 func TestPreviewerRecipesWrapErrorsButNotPictures(t *testing.T) {
 	const stub = `termrast() { echo "$*"; echo the file is truncated >&2; return 1; }` + "\n"
-	recipes := regexp.MustCompile("(?s)```sh\n(.*?)```").FindAllStringSubmatch(read(t, "../../docs/terminals.md"), -1)
+	text := read(t, "../../docs/terminals.md")
+	recipes := regexp.MustCompile("(?s)```sh\n(.*?)```").FindAllStringSubmatch(text, -1)
 	lf, ranger := recipes[0][1], "set -o pipefail; FILE_PATH=$1 PV_WIDTH=$2 PV_HEIGHT=$3; case stl in\n"+recipes[1][1]+"esac"
-	for script, flags := range map[string]string{lf: "--size 12x9", ranger: "--format ascii --colors 256 --size 14x9"} {
+	yazi := "w=$2 h=$3; " + regexp.MustCompile(`run = 'piper -- (.*)'`).FindStringSubmatch(text)[1]
+	for script, flags := range map[string]string{lf: "--size 12x9", ranger: "--format ascii --colors 256 --size 14x9", yazi: "--size 14x9"} {
 		got := runTool(t, "bash", "-c", stub+script, "preview", "a b.STL", "14", "9")
 		if want := "render " + flags + " -- a b.STL\nthe file is \ntruncated\n"; got != want {
 			t.Errorf("a recipe prints %q, not %q", got, want)
