@@ -52,6 +52,8 @@ type tile struct {
 	// clusters holds those that visible triangles and points refer to.
 	clusters []clusterRef
 	queues   blockQueues
+	// blank is how many samples of the opaque layer the last tile left clear.
+	blank int
 	// dithered is the number of samples that the batch is set up for.
 	dithered int
 	// work is what was done since the last poll.
@@ -84,7 +86,14 @@ func (t *tile) draw(index int) {
 	if f.opt.Over {
 		t.loadUnderlay()
 	}
-	t.drawOpaque()
+	t.fillOpaque()
+	// Boxes reach into many tiles that their triangles miss.
+	if len(t.visible) == 1 && t.showsOnlyOpaque() && len(strokes) == 0 && !f.opt.Edges {
+		t.blank = t.size()
+		t.showBackground()
+		return
+	}
+	t.shadeOpaque()
 	t.drawTranslucent()
 	if f.opt.Mode == Wire && t.passes&opaquePass != 0 {
 		t.drawWires()
@@ -125,7 +134,10 @@ func (t *tile) moveTo(index int) {
 func (t *tile) size() int { return int(t.window.Width * t.window.Height) }
 
 func (t *tile) clear() {
-	t.clearLayer(&t.target.Opaque)
+	if t.blank < t.size() {
+		t.clearLayer(&t.target.Opaque)
+	}
+	t.blank = 0
 	if !t.direct {
 		grow.Fill(t.color[:t.size()], pixel.Word(t.frame.opt.Background))
 	}

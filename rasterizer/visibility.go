@@ -23,9 +23,8 @@ type pendingTriangles struct {
 	kept, hit [kernel.MaxTriangles]uint32
 }
 
-// drawOpaque draws all that hides what is behind it.
-func (t *tile) drawOpaque() {
-	f := t.frame
+// fillOpaque rasterizes all that hides what is behind it.
+func (t *tile) fillOpaque() {
 	t.beginFill(kernel.Fill)
 	t.walk.fills = true
 	t.traverse(opaquePass|pointPass, sampled, func(t *tile, v *clusterRef) {
@@ -38,6 +37,11 @@ func (t *tile) drawOpaque() {
 	})
 	t.walk.fills = false
 	t.flush()
+}
+
+// shadeOpaque colours the samples that fillOpaque gave something.
+func (t *tile) shadeOpaque() {
+	f := t.frame
 	if f.identifies() {
 		t.identifyOpaque()
 	}
@@ -74,7 +78,7 @@ func (t *tile) fillCluster(v *clusterRef) {
 	}
 }
 
-// fillPlain is drawOpaque's work on the commonest cluster of a small picture, in fewer calls. That is small,
+// fillPlain is fillOpaque's work on the commonest cluster of a small picture, in fewer calls. That is small,
 // needs no clipping, is no bundle, and faces as the pending triangles do.
 func (t *tile) fillPlain(v *clusterRef) {
 	n := int(v.vertexCount)
