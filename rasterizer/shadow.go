@@ -95,6 +95,7 @@ func (t *tile) keyShare(blocks []kernel.BlockRef, layer *kernel.Layer) *kernel.R
 	}
 	rows := lazily(&t.shadows)
 	n, p := t.chooseReceivers(blocks, layer), &rows.penumbrae
+	kernel.PlaceReceivers(&rows.receivers, &s.view, n)
 	count, least := kernel.FindPenumbrae(p, &rows.receivers, &s.view, &s.ShadowMap, n)
 	if count == 0 && least == 1 {
 		return &unshadowed

@@ -1931,6 +1931,25 @@ func spreadBlockersAVX512(out []float32, in *Neighbours, rise float32, n int)
 //go:noescape
 func spreadBlockersAVX2(out []float32, in *Neighbours, rise float32, n int)
 
+// PlaceReceivers takes the first n receivers to the shadow map.
+func PlaceReceivers(at *Receivers, v *ShadowView, n int) {
+	if Using >= AVX512 && n <= 512 {
+		placeReceiversAVX512(at, v, n)
+		return
+	}
+	if Using >= AVX2 && n <= 512 {
+		placeReceiversAVX2(at, v, n)
+		return
+	}
+	placeReceivers(at, v, n)
+}
+
+//go:noescape
+func placeReceiversAVX512(at *Receivers, v *ShadowView, n int)
+
+//go:noescape
+func placeReceiversAVX2(at *Receivers, v *ShadowView, n int)
+
 // FindPenumbrae lists those of the first n receivers that have a blocker near them. It sets each one's share of the light
 // as if none had, which is low where it faces away from the light. It returns how many it listed, and the least share.
 func FindPenumbrae(out *Penumbrae, at *Receivers, v *ShadowView, m *ShadowMap, n int) (int, float32) {

@@ -1265,6 +1265,18 @@ func SpreadBlockers(out []float32, in *Neighbours, rise float32, n int) {
 //go:noescape
 func spreadBlockersNEON(out []float32, in *Neighbours, rise float32, n int)
 
+// PlaceReceivers takes the first n receivers to the shadow map.
+func PlaceReceivers(at *Receivers, v *ShadowView, n int) {
+	if Using >= NEON && n <= 512 {
+		placeReceiversNEON(at, v, n)
+		return
+	}
+	placeReceivers(at, v, n)
+}
+
+//go:noescape
+func placeReceiversNEON(at *Receivers, v *ShadowView, n int)
+
 // FindPenumbrae lists those of the first n receivers that have a blocker near them. It sets each one's share of the light
 // as if none had, which is low where it faces away from the light. It returns how many it listed, and the least share.
 func FindPenumbrae(out *Penumbrae, at *Receivers, v *ShadowView, m *ShadowMap, n int) (int, float32) {

@@ -10794,69 +10794,81 @@ done1:
 
 TEXT ·ambientOcclusionNEON(SB), 0, $0-112
 	MOVD $constants<>(SB), R26
-	FMOVQ 592(R26), F31
 	FMOVQ 400(R26), F30
-	FMOVQ 608(R26), F29
-	FMOVQ 1520(R26), F23
-	MOVD shade_base+0(FP), R24
+	FMOVQ 592(R26), F25
+	FMOVQ 608(R26), F24
+	FMOVQ 1520(R26), F19
+	MOVD shade_base+0(FP), R23
 	MOVD depth_base+24(FP), R22
 	MOVD before_base+48(FP), R21
 	MOVD after_base+72(FP), R20
 	MOVD p+96(FP), R0
 	MOVD n+104(FP), R1
-	LSL $2, R1, R23
+	ADD $12, R0, R2
+	WORD $0x4d40c840 // ld1r {v0.4s}, [x2]
+	WORD $0x6e20ff17 // fdiv v23.4s, v24.4s, v0.4s
+	LSL $2, R1, R24
 	MOVD $0, R25
-	WORD $0x4d40c81c // ld1r {v28.4s}, [x0]
+	WORD $0x4d40c81f // ld1r {v31.4s}, [x0]
 	ADD $4, R0, R1
-	WORD $0x4d40c83b // ld1r {v27.4s}, [x1]
+	WORD $0x4d40c836 // ld1r {v22.4s}, [x1]
 	ADD $8, R0, R1
-	WORD $0x4d40c83a // ld1r {v26.4s}, [x1]
-	ADD $12, R0, R1
-	WORD $0x4d40c839 // ld1r {v25.4s}, [x1]
+	WORD $0x4d40c835 // ld1r {v21.4s}, [x1]
 	ADD $16, R0, R0
-	WORD $0x4d40c818 // ld1r {v24.4s}, [x0]
-	CMP R23, R25
+	WORD $0x4d40c814 // ld1r {v20.4s}, [x0]
+	CMP R24, R25
 	BGE done1
-loop2:
+	FMOVQ 400(R26), F29
+	FMOVQ 400(R26), F28
+	FMOVQ 400(R26), F27
+	FMOVQ 400(R26), F26
+	ADD $16, R24, R19
+pipeline2:
+	CMP R24, R25
+	BGE skip3
 	WORD $0x3cf96ac0 // ldr q0, [x22, x25]
 	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	VMOV V26.B16, V1.B16
-	WORD $0x4e20cf61 // fmla v1.4s, v27.4s, v0.4s
-	WORD $0x6e21df81 // fmul v1.4s, v28.4s, v1.4s
-	WORD $0x6e21ffe1 // fdiv v1.4s, v31.4s, v1.4s
-	WORD $0x3cf96aa2 // ldr q2, [x21, x25]
-	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	WORD $0x4ea0d442 // fsub v2.4s, v2.4s, v0.4s
-	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
-	WORD $0x3cf96a83 // ldr q3, [x20, x25]
+	VMOV V21.B16, V1.B16
+	WORD $0x4e20cec1 // fmla v1.4s, v22.4s, v0.4s
+	WORD $0x6e21dfe2 // fmul v2.4s, v31.4s, v1.4s
+	WORD $0x3cf96aa3 // ldr q3, [x21, x25]
 	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
-	WORD $0x4ea0d460 // fsub v0.4s, v3.4s, v0.4s
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	WORD $0x4e21d7e1 // fadd v1.4s, v31.4s, v1.4s
-	WORD $0x6e21dc43 // fmul v3.4s, v2.4s, v1.4s
-	WORD $0x4ea0f844 // fabs v4.4s, v2.4s
-	WORD $0x4e24d7e4 // fadd v4.4s, v31.4s, v4.4s
-	WORD $0x4e24cc03 // fmla v3.4s, v0.4s, v4.4s
-	WORD $0x6e21dc81 // fmul v1.4s, v4.4s, v1.4s
-	WORD $0x6e21fc61 // fdiv v1.4s, v3.4s, v1.4s
-	WORD $0x4eb7d421 // fsub v1.4s, v1.4s, v23.4s
-	WORD $0x4e3ec421 // fmaxnm v1.4s, v1.4s, v30.4s
-	WORD $0x4ebfc421 // fminnm v1.4s, v1.4s, v31.4s
-	WORD $0x6ea0e443 // fcmgt v3.4s, v2.4s, v0.4s
-	WORD $0x6e601c43 // bsl v3.16b, v2.16b, v0.16b
-	WORD $0x6e23dfa0 // fmul v0.4s, v29.4s, v3.4s
-	WORD $0x6e39fc00 // fdiv v0.4s, v0.4s, v25.4s
-	WORD $0x4ea0d7a0 // fsub v0.4s, v29.4s, v0.4s
+	WORD $0x4ea0d463 // fsub v3.4s, v3.4s, v0.4s
+	WORD $0x3cf96a84 // ldr q4, [x20, x25]
+	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
+	WORD $0x4ea0d480 // fsub v0.4s, v4.4s, v0.4s
+	WORD $0x4ea0f864 // fabs v4.4s, v3.4s
+	WORD $0x4e21cfe4 // fmla v4.4s, v31.4s, v1.4s
+	WORD $0x4ea0f805 // fabs v5.4s, v0.4s
+	WORD $0x4e21cfe5 // fmla v5.4s, v31.4s, v1.4s
+	WORD $0x6e25dc61 // fmul v1.4s, v3.4s, v5.4s
+	WORD $0x4e24cc01 // fmla v1.4s, v0.4s, v4.4s
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	WORD $0x6e24fc3d // fdiv v29.4s, v1.4s, v4.4s
+	WORD $0x6ea0e461 // fcmgt v1.4s, v3.4s, v0.4s
+	WORD $0x6e601c61 // bsl v1.16b, v3.16b, v0.16b
+	WORD $0x6e22fc3b // fdiv v27.4s, v1.4s, v2.4s
+skip3:
+	CMP $16, R25
+	BLT skip4
+	WORD $0x4eb3d780 // fsub v0.4s, v28.4s, v19.4s
 	WORD $0x4e3ec400 // fmaxnm v0.4s, v0.4s, v30.4s
-	WORD $0x4ebfc400 // fminnm v0.4s, v0.4s, v31.4s
-	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
-	WORD $0x3cf96b01 // ldr q1, [x24, x25]
-	WORD $0x4e38cc01 // fmla v1.4s, v0.4s, v24.4s
-	WORD $0x3cb96b01 // str q1, [x24, x25]
+	WORD $0x4eb9c400 // fminnm v0.4s, v0.4s, v25.4s
+	FMOVQ 608(R26), F1
+	WORD $0x4eb7cf41 // fmls v1.4s, v26.4s, v23.4s
+	WORD $0x4e3ec421 // fmaxnm v1.4s, v1.4s, v30.4s
+	WORD $0x4eb9c421 // fminnm v1.4s, v1.4s, v25.4s
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	ADD R25<<0, R23, R0
+	FMOVQ -16(R0), F1
+	WORD $0x4e34cc01 // fmla v1.4s, v0.4s, v20.4s
+	FMOVQ F1, -16(R0)
+skip4:
+	VMOV V29.B16, V28.B16
+	VMOV V27.B16, V26.B16
 	ADD $16, R25, R25
-	CMP R23, R25
-	BLT loop2
+	CMP R19, R25
+	BLT pipeline2
 done1:
 	RET
 
@@ -14596,12 +14608,384 @@ loop2:
 done1:
 	RET
 
-TEXT ·findPenumbraeNEON(SB), 0, $664-52
+TEXT ·placeReceiversNEON(SB), 0, $680-24
 	MOVD $constants<>(SB), R26
 	FMOVQ 592(R26), F31
 	FMOVQ 400(R26), F30
-	FMOVQ 1184(R26), F20
-	FMOVQ 2704(R26), F19
+	MOVD at+0(FP), R24
+	MOVD v+8(FP), R0
+	MOVD n+16(FP), R1
+	LSL $2, R1, R23
+	MOVD $0, R25
+	ADD $10240, R24, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	FMOVQ F0, 16(RSP)
+	ADD $10244, R24, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	FMOVQ F0, 32(RSP)
+	ADD $20, R0, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	FMOVQ F0, 48(RSP)
+	ADD $28, R0, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	FMOVQ F0, 64(RSP)
+	ADD $24, R0, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	FMOVQ F0, 80(RSP)
+	ADD $32, R0, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	FMOVQ F0, 96(RSP)
+	ADD $8, R0, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	FMOVQ F0, 112(RSP)
+	ADD $4, R0, R1
+	WORD $0x4d40c832 // ld1r {v18.4s}, [x1]
+	WORD $0x4d40c811 // ld1r {v17.4s}, [x0]
+	ADD $12, R0, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	FMOVQ F0, 128(RSP)
+	ADD $36, R0, R1
+	WORD $0x4d40c830 // ld1r {v16.4s}, [x1]
+	ADD $40, R0, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	FMOVQ F0, 144(RSP)
+	ADD $44, R0, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	FMOVQ F0, 160(RSP)
+	ADD $48, R0, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	FMOVQ F0, 176(RSP)
+	ADD $56, R0, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	FMOVQ F0, 192(RSP)
+	ADD $60, R0, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	FMOVQ F0, 208(RSP)
+	ADD $64, R0, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	FMOVQ F0, 224(RSP)
+	ADD $52, R0, R1
+	WORD $0x4d40c83d // ld1r {v29.4s}, [x1]
+	ADD $132, R0, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	FMOVQ F0, 240(RSP)
+	ADD $136, R0, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	FMOVQ F0, 256(RSP)
+	ADD $140, R0, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	FMOVQ F0, 272(RSP)
+	ADD $100, R0, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	FMOVQ F0, 288(RSP)
+	ADD $104, R0, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	FMOVQ F0, 304(RSP)
+	ADD $108, R0, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	FMOVQ F0, 320(RSP)
+	ADD $112, R0, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	FMOVQ F0, 336(RSP)
+	ADD $68, R0, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	FMOVQ F0, 352(RSP)
+	ADD $72, R0, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	FMOVQ F0, 368(RSP)
+	ADD $76, R0, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	FMOVQ F0, 384(RSP)
+	ADD $80, R0, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	FMOVQ F0, 400(RSP)
+	ADD $116, R0, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	FMOVQ F0, 416(RSP)
+	ADD $84, R0, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	FMOVQ F0, 432(RSP)
+	ADD $88, R0, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	FMOVQ F0, 448(RSP)
+	ADD $92, R0, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	FMOVQ F0, 464(RSP)
+	ADD $96, R0, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	FMOVQ F0, 480(RSP)
+	ADD $120, R0, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	FMOVQ F0, 496(RSP)
+	ADD $124, R0, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	FMOVQ F0, 512(RSP)
+	ADD $128, R0, R1
+	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
+	FMOVQ F0, 528(RSP)
+	ADD $144, R0, R0
+	WORD $0x4d40c800 // ld1r {v0.4s}, [x0]
+	FMOVQ F0, 544(RSP)
+	CMP R23, R25
+	BGE done1
+	FMOVQ 400(R26), F15
+	FMOVQ 400(R26), F14
+	FMOVQ 400(R26), F13
+	FMOVQ 400(R26), F24
+	FMOVQ 400(R26), F12
+	FMOVQ 400(R26), F23
+	FMOVQ 400(R26), F11
+	FMOVQ 400(R26), F22
+	FMOVQ 400(R26), F10
+	FMOVQ 400(R26), F21
+	FMOVQ 400(R26), F0
+	FMOVQ F0, 560(RSP)
+	FMOVQ 400(R26), F20
+	FMOVQ 400(R26), F0
+	FMOVQ F0, 576(RSP)
+	FMOVQ 400(R26), F19
+	FMOVQ 400(R26), F0
+	FMOVQ F0, 592(RSP)
+	FMOVQ 400(R26), F28
+	FMOVQ 400(R26), F0
+	FMOVQ F0, 608(RSP)
+	FMOVQ 400(R26), F0
+	FMOVQ F0, 624(RSP)
+	FMOVQ 400(R26), F0
+	FMOVQ F0, 640(RSP)
+	FMOVQ 400(R26), F27
+	FMOVQ 400(R26), F0
+	FMOVQ F0, 656(RSP)
+	FMOVQ 400(R26), F26
+	FMOVQ 400(R26), F0
+	FMOVQ F0, 672(RSP)
+	FMOVQ 400(R26), F25
+	ADD $16, R23, R22
+	ADD $32, R23, R21
+pipeline2:
+	CMP R23, R25
+	BGE skip3
+	WORD $0x3cf96b00 // ldr q0, [x24, x25]
+	FMOVQ 464(R26), F1
+	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
+	FMOVQ 16(RSP), F2
+	WORD $0x4ea18441 // add v1.4s, v2.4s, v1.4s
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	WORD $0x4f380400 // sshr v0.4s, v0.4s, #8
+	FMOVQ 32(RSP), F2
+	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	ADD R25<<0, R24, R0
+	FMOVQ 2048(R0), F2
+	FMOVQ 64(RSP), F3
+	FMOVQ 48(RSP), F4
+	WORD $0x4e23cc24 // fmla v4.4s, v1.4s, v3.4s
+	FMOVQ 96(RSP), F1
+	FMOVQ 80(RSP), F3
+	WORD $0x4e21cc03 // fmla v3.4s, v0.4s, v1.4s
+	WORD $0x6e32dc40 // fmul v0.4s, v2.4s, v18.4s
+	FMOVQ 112(RSP), F1
+	WORD $0x4ea0d420 // fsub v0.4s, v1.4s, v0.4s
+	WORD $0x6e31dc41 // fmul v1.4s, v2.4s, v17.4s
+	FMOVQ 128(RSP), F2
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	WORD $0x6e21fc00 // fdiv v0.4s, v0.4s, v1.4s
+	WORD $0x6e20de21 // fmul v1.4s, v17.4s, v0.4s
+	WORD $0x4e32d421 // fadd v1.4s, v1.4s, v18.4s
+	WORD $0x6e21dc8d // fmul v13.4s, v4.4s, v1.4s
+	WORD $0x6e21dc6c // fmul v12.4s, v3.4s, v1.4s
+	WORD $0x6ea0f80b // fneg v11.4s, v0.4s
+	FMOVQ 4096(R0), F1
+	FMOVQ 6144(R0), F2
+	FMOVQ 8192(R0), F5
+	WORD $0x6e30dc84 // fmul v4.4s, v4.4s, v16.4s
+	WORD $0x6e30dc63 // fmul v3.4s, v3.4s, v16.4s
+	VMOV V5.B16, V6.B16
+	WORD $0x4e21cc86 // fmla v6.4s, v4.4s, v1.4s
+	WORD $0x4e22cc66 // fmla v6.4s, v3.4s, v2.4s
+	FMOVQ 592(R26), F7
+	WORD $0x4e24cc87 // fmla v7.4s, v4.4s, v4.4s
+	WORD $0x4e23cc67 // fmla v7.4s, v3.4s, v3.4s
+	WORD $0x6e21dce8 // fmul v8.4s, v7.4s, v1.4s
+	WORD $0x4ea6cc88 // fmls v8.4s, v4.4s, v6.4s
+	WORD $0x6e22dce4 // fmul v4.4s, v7.4s, v2.4s
+	WORD $0x4ea6cc64 // fmls v4.4s, v3.4s, v6.4s
+	WORD $0x6e28dd03 // fmul v3.4s, v8.4s, v8.4s
+	WORD $0x4e24cc83 // fmla v3.4s, v4.4s, v4.4s
+	WORD $0x4e26ccc3 // fmla v3.4s, v6.4s, v6.4s
+	FMOVQ 1184(R26), F9
+	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
+	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
+	WORD $0x6e23ffe3 // fdiv v3.4s, v31.4s, v3.4s
+	FMOVQ F3, 592(RSP)
+	FMOVQ 656(R26), F3
+	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
+	FMOVQ 144(RSP), F7
+	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
+	FMOVQ 160(RSP), F7
+	WORD $0x4e27cc41 // fmla v1.4s, v2.4s, v7.4s
+	FMOVQ 176(RSP), F2
+	WORD $0x4e22cca1 // fmla v1.4s, v5.4s, v2.4s
+	WORD $0x6e21dc61 // fmul v1.4s, v3.4s, v1.4s
+	FMOVQ F1, 608(RSP)
+	VMOV V0.B16, V15.B16
+	VMOV V6.B16, V10.B16
+	FMOVQ F8, 560(RSP)
+	FMOVQ F4, 576(RSP)
+skip3:
+	CMP $16, R25
+	BLT skip4
+	CMP R22, R25
+	BGE skip4
+	FMOVQ 624(RSP), F0
+	FMOVQ 592(R26), F1
+	WORD $0x4e3ccc01 // fmla v1.4s, v0.4s, v28.4s
+	WORD $0x4e3ec420 // fmaxnm v0.4s, v1.4s, v30.4s
+	WORD $0x4ebfc400 // fminnm v0.4s, v0.4s, v31.4s
+	ADD R25<<0, R24, R0
+	FMOVQ F0, 18424(R0)
+	FMOVQ 192(RSP), F0
+	WORD $0x4ebdcf00 // fmls v0.4s, v24.4s, v29.4s
+	FMOVQ 208(RSP), F1
+	WORD $0x4ebdcee1 // fmls v1.4s, v23.4s, v29.4s
+	FMOVQ 224(RSP), F2
+	WORD $0x4ebdcec2 // fmls v2.4s, v22.4s, v29.4s
+	WORD $0x6e20dc03 // fmul v3.4s, v0.4s, v0.4s
+	WORD $0x4e21cc23 // fmla v3.4s, v1.4s, v1.4s
+	WORD $0x4e22cc43 // fmla v3.4s, v2.4s, v2.4s
+	FMOVQ 1184(R26), F4
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
+	WORD $0x6e23ffe3 // fdiv v3.4s, v31.4s, v3.4s
+	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	WORD $0x6e20de80 // fmul v0.4s, v20.4s, v0.4s
+	WORD $0x4e21ce60 // fmla v0.4s, v19.4s, v1.4s
+	WORD $0x4e22cea0 // fmla v0.4s, v21.4s, v2.4s
+	WORD $0x6e3cdc00 // fmul v0.4s, v0.4s, v28.4s
+	FMOVQ 256(RSP), F1
+	FMOVQ 240(RSP), F2
+	WORD $0x4e2ecc22 // fmla v2.4s, v1.4s, v14.4s
+	FMOVQ 608(R26), F1
+	FMOVQ 592(R26), F3
+	WORD $0x4ea0cc23 // fmls v3.4s, v1.4s, v0.4s
+	WORD $0x4e3ec461 // fmaxnm v1.4s, v3.4s, v30.4s
+	WORD $0x4ebfc421 // fminnm v1.4s, v1.4s, v31.4s
+	FMOVQ 272(RSP), F3
+	WORD $0x4e21cc62 // fmla v2.4s, v3.4s, v1.4s
+	WORD $0x6e3cdc41 // fmul v1.4s, v2.4s, v28.4s
+	VMOV V24.B16, V2.B16
+	WORD $0x4e21ce82 // fmla v2.4s, v20.4s, v1.4s
+	FMOVQ F2, 640(RSP)
+	VMOV V23.B16, V2.B16
+	WORD $0x4e21ce62 // fmla v2.4s, v19.4s, v1.4s
+	FMOVQ F2, 656(RSP)
+	VMOV V22.B16, V2.B16
+	WORD $0x4e21cea2 // fmla v2.4s, v21.4s, v1.4s
+	FMOVQ F2, 672(RSP)
+	FMOVQ F0, 16376(R0)
+skip4:
+	CMP $32, R25
+	BLT skip5
+	FMOVQ 288(RSP), F0
+	WORD $0x6e3bdc00 // fmul v0.4s, v0.4s, v27.4s
+	FMOVQ 304(RSP), F1
+	WORD $0x6e3adc21 // fmul v1.4s, v1.4s, v26.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ 320(RSP), F1
+	WORD $0x6e39dc21 // fmul v1.4s, v1.4s, v25.4s
+	FMOVQ 336(RSP), F2
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x4ebfd401 // fsub v1.4s, v0.4s, v31.4s
+	FMOVQ 592(R26), F2
+	WORD $0x4e3dcc22 // fmla v2.4s, v1.4s, v29.4s
+	FMOVQ 1024(R26), F1
+	WORD $0x4e21c441 // fmaxnm v1.4s, v2.4s, v1.4s
+	WORD $0x6e21ffe1 // fdiv v1.4s, v31.4s, v1.4s
+	FMOVQ 352(RSP), F2
+	WORD $0x6e3bdc42 // fmul v2.4s, v2.4s, v27.4s
+	FMOVQ 368(RSP), F3
+	WORD $0x6e3adc63 // fmul v3.4s, v3.4s, v26.4s
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	FMOVQ 384(RSP), F3
+	WORD $0x6e39dc63 // fmul v3.4s, v3.4s, v25.4s
+	FMOVQ 400(RSP), F4
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	FMOVQ 416(RSP), F3
+	WORD $0x4e21cc43 // fmla v3.4s, v2.4s, v1.4s
+	FMOVQ 432(RSP), F2
+	WORD $0x6e3bdc42 // fmul v2.4s, v2.4s, v27.4s
+	FMOVQ 448(RSP), F4
+	WORD $0x6e3adc84 // fmul v4.4s, v4.4s, v26.4s
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	FMOVQ 464(RSP), F4
+	WORD $0x6e39dc84 // fmul v4.4s, v4.4s, v25.4s
+	FMOVQ 480(RSP), F5
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	FMOVQ 496(RSP), F4
+	WORD $0x4e21cc44 // fmla v4.4s, v2.4s, v1.4s
+	FMOVQ 512(RSP), F1
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	FMOVQ 2688(R26), F2
+	WORD $0x4e22c400 // fmaxnm v0.4s, v0.4s, v2.4s
+	FMOVQ 2704(R26), F2
+	WORD $0x4ea2c400 // fminnm v0.4s, v0.4s, v2.4s
+	FMOVQ 2720(R26), F5
+	WORD $0x4e251c05 // and v5.16b, v0.16b, v5.16b
+	WORD $0x4ebf1ca5 // orr v5.16b, v5.16b, v31.16b
+	WORD $0x4ebfd4a5 // fsub v5.4s, v5.4s, v31.4s
+	WORD $0x6f290400 // ushr v0.4s, v0.4s, #23
+	FMOVQ 384(R26), F6
+	WORD $0x6ea68400 // sub v0.4s, v0.4s, v6.4s
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	FMOVQ 2800(R26), F6
+	FMOVQ 2784(R26), F7
+	WORD $0x4e26cca7 // fmla v7.4s, v5.4s, v6.4s
+	FMOVQ 2768(R26), F6
+	WORD $0x4e27cca6 // fmla v6.4s, v5.4s, v7.4s
+	FMOVQ 2752(R26), F7
+	WORD $0x4e26cca7 // fmla v7.4s, v5.4s, v6.4s
+	FMOVQ 2736(R26), F6
+	WORD $0x4e27cca6 // fmla v6.4s, v5.4s, v7.4s
+	WORD $0x4e26cca0 // fmla v0.4s, v5.4s, v6.4s
+	FMOVQ 528(RSP), F5
+	WORD $0x4e25cc01 // fmla v1.4s, v0.4s, v5.4s
+	WORD $0x4ea2c420 // fminnm v0.4s, v1.4s, v2.4s
+	FMOVQ 544(RSP), F1
+	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
+	ADD R25<<0, R24, R0
+	FMOVQ F3, 10216(R0)
+	FMOVQ F4, 12264(R0)
+	FMOVQ F0, 14312(R0)
+skip5:
+	VMOV V15.B16, V14.B16
+	VMOV V13.B16, V24.B16
+	VMOV V12.B16, V23.B16
+	VMOV V11.B16, V22.B16
+	VMOV V10.B16, V21.B16
+	FMOVQ 560(RSP), F20
+	FMOVQ 576(RSP), F19
+	FMOVQ 592(RSP), F28
+	FMOVQ 608(RSP), F0
+	FMOVQ F0, 624(RSP)
+	FMOVQ 640(RSP), F27
+	FMOVQ 656(RSP), F26
+	FMOVQ 672(RSP), F25
+	ADD $16, R25, R25
+	CMP R21, R25
+	BLT pipeline2
+done1:
+	RET
+
+TEXT ·findPenumbraeNEON(SB), 0, $40-52
+	MOVD $constants<>(SB), R26
+	FMOVQ 400(R26), F31
+	FMOVQ 592(R26), F29
+	FMOVQ 1536(R26), F24
 	MOVD out+0(FP), R20
 	MOVD at+8(FP), R22
 	MOVD v+16(FP), R0
@@ -14611,428 +14995,156 @@ TEXT ·findPenumbraeNEON(SB), 0, $664-52
 	MOVD $0, R3
 	MOVD R3, R25
 	MOVD R3, R23
-	FMOVQ 592(R26), F29
-	ADD $10240, R22, R3
-	WORD $0x4d40c871 // ld1r {v17.4s}, [x3]
+	FMOVQ 592(R26), F30
 	ADD $10244, R22, R3
-	WORD $0x4d40c870 // ld1r {v16.4s}, [x3]
-	ADD $20, R0, R3
-	WORD $0x4d40c86f // ld1r {v15.4s}, [x3]
-	ADD $28, R0, R3
-	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	FMOVQ F0, 16(RSP)
-	ADD $24, R0, R3
-	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	FMOVQ F0, 32(RSP)
-	ADD $32, R0, R3
-	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	FMOVQ F0, 48(RSP)
-	ADD $8, R0, R3
-	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	FMOVQ F0, 64(RSP)
-	ADD $4, R0, R3
-	WORD $0x4d40c87b // ld1r {v27.4s}, [x3]
-	WORD $0x4d40c81a // ld1r {v26.4s}, [x0]
-	ADD $12, R0, R3
-	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	FMOVQ F0, 80(RSP)
-	ADD $36, R0, R3
-	WORD $0x4d40c879 // ld1r {v25.4s}, [x3]
-	ADD $40, R0, R3
-	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	FMOVQ F0, 96(RSP)
-	ADD $44, R0, R3
-	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	FMOVQ F0, 112(RSP)
-	ADD $48, R0, R3
-	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	FMOVQ F0, 128(RSP)
-	ADD $56, R0, R3
-	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	FMOVQ F0, 144(RSP)
-	ADD $60, R0, R3
-	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	FMOVQ F0, 160(RSP)
-	ADD $64, R0, R3
-	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	FMOVQ F0, 176(RSP)
-	ADD $52, R0, R3
-	WORD $0x4d40c87c // ld1r {v28.4s}, [x3]
-	ADD $132, R0, R3
-	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	FMOVQ F0, 192(RSP)
-	ADD $136, R0, R3
-	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	FMOVQ F0, 208(RSP)
-	ADD $140, R0, R3
-	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	FMOVQ F0, 224(RSP)
-	ADD $100, R0, R3
-	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	FMOVQ F0, 240(RSP)
-	ADD $104, R0, R3
-	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	FMOVQ F0, 256(RSP)
-	ADD $108, R0, R3
-	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	FMOVQ F0, 272(RSP)
-	ADD $112, R0, R3
-	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	FMOVQ F0, 288(RSP)
-	ADD $68, R0, R3
-	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	FMOVQ F0, 304(RSP)
-	ADD $72, R0, R3
-	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	FMOVQ F0, 320(RSP)
-	ADD $76, R0, R3
-	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	FMOVQ F0, 336(RSP)
-	ADD $80, R0, R3
-	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	FMOVQ F0, 352(RSP)
-	ADD $116, R0, R3
-	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	FMOVQ F0, 368(RSP)
-	ADD $84, R0, R3
-	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	FMOVQ F0, 384(RSP)
-	ADD $88, R0, R3
-	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	FMOVQ F0, 400(RSP)
-	ADD $92, R0, R3
-	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	FMOVQ F0, 416(RSP)
-	ADD $96, R0, R3
-	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	FMOVQ F0, 432(RSP)
-	ADD $120, R0, R3
-	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	FMOVQ F0, 448(RSP)
-	ADD $124, R0, R3
-	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	FMOVQ F0, 464(RSP)
-	ADD $128, R0, R3
-	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	FMOVQ F0, 480(RSP)
-	ADD $144, R0, R3
-	WORD $0x4d40c860 // ld1r {v0.4s}, [x3]
-	FMOVQ F0, 496(RSP)
+	WORD $0x4d40c876 // ld1r {v22.4s}, [x3]
 	MOVD 24(R1), R24
 	MOVD 32(R1), R3
 	ADD $56, R1, R4
-	WORD $0x4d40c898 // ld1r {v24.4s}, [x4]
+	WORD $0x4d40c89c // ld1r {v28.4s}, [x4]
 	ADD $48, R1, R4
-	WORD $0x4d40c880 // ld1r {v0.4s}, [x4]
-	FMOVQ F0, 512(RSP)
+	WORD $0x4d40c895 // ld1r {v21.4s}, [x4]
 	ADD $52, R1, R1
-	WORD $0x4d40c837 // ld1r {v23.4s}, [x1]
+	WORD $0x4d40c83b // ld1r {v27.4s}, [x1]
 	ADD $-1, R3, R1
-	WORD $0x4e040c20 // dup v0.4s, w1
-	FMOVQ F0, 528(RSP)
+	WORD $0x4e040c34 // dup v20.4s, w1
 	ADD $160, R0, R1
-	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	FMOVQ F0, 544(RSP)
+	WORD $0x4d40c833 // ld1r {v19.4s}, [x1]
 	ADD $164, R0, R1
-	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	FMOVQ F0, 560(RSP)
+	WORD $0x4d40c832 // ld1r {v18.4s}, [x1]
 	ADD $172, R0, R1
-	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	FMOVQ F0, 576(RSP)
+	WORD $0x4d40c831 // ld1r {v17.4s}, [x1]
 	ADD $168, R0, R1
-	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	FMOVQ F0, 592(RSP)
+	WORD $0x4d40c830 // ld1r {v16.4s}, [x1]
 	ADD $176, R0, R1
-	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	FMOVQ F0, 608(RSP)
+	WORD $0x4d40c82f // ld1r {v15.4s}, [x1]
 	ADD $156, R0, R1
-	WORD $0x4d40c836 // ld1r {v22.4s}, [x1]
-	WORD $0x4e040c40 // dup v0.4s, w2
-	FMOVQ F0, 624(RSP)
+	WORD $0x4d40c83a // ld1r {v26.4s}, [x1]
+	WORD $0x4e040c4e // dup v14.4s, w2
 	ADD $148, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
-	FMOVQ F0, 640(RSP)
+	FMOVQ F0, 16(RSP)
 	ADD $152, R0, R1
-	WORD $0x4d40c835 // ld1r {v21.4s}, [x1]
+	WORD $0x4d40c839 // ld1r {v25.4s}, [x1]
 	ADD $180, R0, R0
-	WORD $0x4d40c812 // ld1r {v18.4s}, [x0]
-	WORD $0x6e32ffe0 // fdiv v0.4s, v31.4s, v18.4s
-	FMOVQ F0, 656(RSP)
+	WORD $0x4d40c817 // ld1r {v23.4s}, [x0]
+	WORD $0x6e37ffa0 // fdiv v0.4s, v29.4s, v23.4s
+	FMOVQ F0, 32(RSP)
 	CMP R21, R25
 	BGE done1
 loop2:
-	WORD $0x3cf96ac0 // ldr q0, [x22, x25]
-	FMOVQ 464(R26), F1
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x4ea18621 // add v1.4s, v17.4s, v1.4s
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	WORD $0x4f380400 // sshr v0.4s, v0.4s, #8
-	WORD $0x4ea08600 // add v0.4s, v16.4s, v0.4s
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
 	ADD R25<<0, R22, R0
-	FMOVQ 2048(R0), F2
-	FMOVQ 16(RSP), F3
-	VMOV V15.B16, V4.B16
-	WORD $0x4e23cc24 // fmla v4.4s, v1.4s, v3.4s
-	FMOVQ 48(RSP), F1
-	FMOVQ 32(RSP), F3
-	WORD $0x4e21cc03 // fmla v3.4s, v0.4s, v1.4s
-	WORD $0x6e3bdc41 // fmul v1.4s, v2.4s, v27.4s
-	FMOVQ 64(RSP), F5
-	WORD $0x4ea1d4a1 // fsub v1.4s, v5.4s, v1.4s
-	WORD $0x6e3adc42 // fmul v2.4s, v2.4s, v26.4s
-	FMOVQ 80(RSP), F5
-	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
-	WORD $0x6e22fc21 // fdiv v1.4s, v1.4s, v2.4s
-	WORD $0x6e21df42 // fmul v2.4s, v26.4s, v1.4s
-	WORD $0x4e3bd442 // fadd v2.4s, v2.4s, v27.4s
-	WORD $0x6e22dc85 // fmul v5.4s, v4.4s, v2.4s
-	WORD $0x6e22dc62 // fmul v2.4s, v3.4s, v2.4s
-	WORD $0x6ea0f826 // fneg v6.4s, v1.4s
-	FMOVQ 4096(R0), F7
-	FMOVQ 6144(R0), F8
-	FMOVQ 8192(R0), F9
-	WORD $0x6e39dc84 // fmul v4.4s, v4.4s, v25.4s
-	WORD $0x6e39dc63 // fmul v3.4s, v3.4s, v25.4s
-	VMOV V9.B16, V10.B16
-	WORD $0x4e27cc8a // fmla v10.4s, v4.4s, v7.4s
-	WORD $0x4e28cc6a // fmla v10.4s, v3.4s, v8.4s
-	FMOVQ 592(R26), F11
-	WORD $0x4e24cc8b // fmla v11.4s, v4.4s, v4.4s
-	WORD $0x4e23cc6b // fmla v11.4s, v3.4s, v3.4s
-	WORD $0x6e27dd6c // fmul v12.4s, v11.4s, v7.4s
-	WORD $0x4eaacc8c // fmls v12.4s, v4.4s, v10.4s
-	WORD $0x6e28dd64 // fmul v4.4s, v11.4s, v8.4s
-	WORD $0x4eaacc64 // fmls v4.4s, v3.4s, v10.4s
-	WORD $0x6e2cdd83 // fmul v3.4s, v12.4s, v12.4s
-	WORD $0x4e24cc83 // fmla v3.4s, v4.4s, v4.4s
-	WORD $0x4e2acd43 // fmla v3.4s, v10.4s, v10.4s
-	WORD $0x4e34d463 // fadd v3.4s, v3.4s, v20.4s
-	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
-	WORD $0x6e23ffe3 // fdiv v3.4s, v31.4s, v3.4s
-	FMOVQ 656(R26), F13
-	WORD $0x6e2bddab // fmul v11.4s, v13.4s, v11.4s
-	FMOVQ 96(RSP), F13
-	WORD $0x6e2ddce7 // fmul v7.4s, v7.4s, v13.4s
-	FMOVQ 112(RSP), F13
-	WORD $0x4e2dcd07 // fmla v7.4s, v8.4s, v13.4s
-	FMOVQ 128(RSP), F8
-	WORD $0x4e28cd27 // fmla v7.4s, v9.4s, v8.4s
-	WORD $0x6e27dd67 // fmul v7.4s, v11.4s, v7.4s
-	FMOVQ 592(R26), F8
-	WORD $0x4e23cce8 // fmla v8.4s, v7.4s, v3.4s
-	WORD $0x4e3ec507 // fmaxnm v7.4s, v8.4s, v30.4s
-	WORD $0x4ebfc4e7 // fminnm v7.4s, v7.4s, v31.4s
-	FMOVQ 144(RSP), F8
-	WORD $0x4ebccca8 // fmls v8.4s, v5.4s, v28.4s
-	FMOVQ 160(RSP), F9
-	WORD $0x4ebccc49 // fmls v9.4s, v2.4s, v28.4s
-	FMOVQ 176(RSP), F11
-	WORD $0x4ebccccb // fmls v11.4s, v6.4s, v28.4s
-	WORD $0x6e28dd0d // fmul v13.4s, v8.4s, v8.4s
-	WORD $0x4e29cd2d // fmla v13.4s, v9.4s, v9.4s
-	WORD $0x4e2bcd6d // fmla v13.4s, v11.4s, v11.4s
-	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
-	WORD $0x6ea1f9ad // fsqrt v13.4s, v13.4s
-	WORD $0x6e2dffed // fdiv v13.4s, v31.4s, v13.4s
-	WORD $0x6e2ddd08 // fmul v8.4s, v8.4s, v13.4s
-	WORD $0x6e2ddd29 // fmul v9.4s, v9.4s, v13.4s
-	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
-	WORD $0x6e28dd88 // fmul v8.4s, v12.4s, v8.4s
-	WORD $0x4e29cc88 // fmla v8.4s, v4.4s, v9.4s
-	WORD $0x4e2bcd48 // fmla v8.4s, v10.4s, v11.4s
-	WORD $0x6e23dd08 // fmul v8.4s, v8.4s, v3.4s
-	FMOVQ 208(RSP), F9
-	FMOVQ 192(RSP), F11
-	WORD $0x4e21cd2b // fmla v11.4s, v9.4s, v1.4s
-	FMOVQ 608(R26), F1
+	FMOVQ 10248(R0), F0
+	FMOVQ 12296(R0), F1
+	FMOVQ 14344(R0), F2
+	FMOVQ 16392(R0), F3
+	FMOVQ 18440(R0), F4
+	WORD $0x3cf96ac5 // ldr q5, [x22, x25]
+	WORD $0x4f3804a5 // sshr v5.4s, v5.4s, #8
+	WORD $0x4ea586c5 // add v5.4s, v22.4s, v5.4s
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	WORD $0x6ebfe426 // fcmgt v6.4s, v1.4s, v31.4s
+	WORD $0x6e7f1c26 // bsl v6.16b, v1.16b, v31.16b
+	WORD $0x6ea6e787 // fcmgt v7.4s, v28.4s, v6.4s
+	WORD $0x6e7c1cc7 // bsl v7.16b, v6.16b, v28.16b
+	WORD $0x4ea1b8e6 // fcvtzs v6.4s, v7.4s
+	WORD $0x4eb59cc6 // mul v6.4s, v6.4s, v21.4s
+	WORD $0x6ebfe407 // fcmgt v7.4s, v0.4s, v31.4s
+	WORD $0x6e7f1c07 // bsl v7.16b, v0.16b, v31.16b
+	WORD $0x6ea7e768 // fcmgt v8.4s, v27.4s, v7.4s
+	WORD $0x6e7b1ce8 // bsl v8.16b, v7.16b, v27.16b
+	WORD $0x4ea1b907 // fcvtzs v7.4s, v8.4s
+	WORD $0x4ea784c6 // add v6.4s, v6.4s, v7.4s
+	WORD $0x6eb46cc6 // umin v6.4s, v6.4s, v20.4s
+	VMOV V6.S[0], R1
+	FMOVS (R24)(R1<<2), F7
+	VMOV V6.S[1], R1
+	ADD R1<<2, R24, R1
+	VLD1 (R1), V7.S[1]
+	VMOV V6.S[2], R1
+	ADD R1<<2, R24, R1
+	VLD1 (R1), V7.S[2]
+	VMOV V6.S[3], R1
+	ADD R1<<2, R24, R1
+	VLD1 (R1), V7.S[3]
+	WORD $0x4ea7d446 // fsub v6.4s, v2.4s, v7.4s
+	WORD $0x4eb2d407 // fsub v7.4s, v0.4s, v18.4s
+	WORD $0x4ea0d628 // fsub v8.4s, v17.4s, v0.4s
+	WORD $0x6ea7e509 // fcmgt v9.4s, v8.4s, v7.4s
+	WORD $0x6e681ce9 // bsl v9.16b, v7.16b, v8.16b
+	WORD $0x4eb0d427 // fsub v7.4s, v1.4s, v16.4s
+	WORD $0x4ea1d5e8 // fsub v8.4s, v15.4s, v1.4s
+	WORD $0x6ea7e50a // fcmgt v10.4s, v8.4s, v7.4s
+	WORD $0x6e681cea // bsl v10.16b, v7.16b, v8.16b
+	WORD $0x6ea9e547 // fcmgt v7.4s, v10.4s, v9.4s
+	WORD $0x6e6a1d27 // bsl v7.16b, v9.16b, v10.16b
+	WORD $0x6e27de67 // fmul v7.4s, v19.4s, v7.4s
+	WORD $0x4e3fc4e7 // fmaxnm v7.4s, v7.4s, v31.4s
+	WORD $0x4ebdc4e7 // fminnm v7.4s, v7.4s, v29.4s
+	WORD $0x4ea4d7a8 // fsub v8.4s, v29.4s, v4.4s
 	FMOVQ 592(R26), F9
-	WORD $0x4ea8cc29 // fmls v9.4s, v1.4s, v8.4s
-	WORD $0x4e3ec521 // fmaxnm v1.4s, v9.4s, v30.4s
-	WORD $0x4ebfc421 // fminnm v1.4s, v1.4s, v31.4s
-	FMOVQ 224(RSP), F9
-	WORD $0x4e21cd2b // fmla v11.4s, v9.4s, v1.4s
-	WORD $0x6e23dd61 // fmul v1.4s, v11.4s, v3.4s
-	WORD $0x4e21cd85 // fmla v5.4s, v12.4s, v1.4s
-	WORD $0x4e21cc82 // fmla v2.4s, v4.4s, v1.4s
-	WORD $0x4e21cd46 // fmla v6.4s, v10.4s, v1.4s
-	FMOVQ 240(RSP), F1
-	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
-	FMOVQ 256(RSP), F3
-	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	FMOVQ 272(RSP), F3
-	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
-	FMOVQ 288(RSP), F4
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	WORD $0x4ebfd423 // fsub v3.4s, v1.4s, v31.4s
-	FMOVQ 592(R26), F4
-	WORD $0x4e3ccc64 // fmla v4.4s, v3.4s, v28.4s
-	FMOVQ 1024(R26), F3
-	WORD $0x4e23c483 // fmaxnm v3.4s, v4.4s, v3.4s
-	WORD $0x6e23ffe3 // fdiv v3.4s, v31.4s, v3.4s
-	FMOVQ 304(RSP), F4
-	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
-	FMOVQ 320(RSP), F9
-	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
-	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
-	FMOVQ 336(RSP), F9
-	WORD $0x6e26dd29 // fmul v9.4s, v9.4s, v6.4s
-	FMOVQ 352(RSP), F10
-	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
-	FMOVQ 368(RSP), F9
-	WORD $0x4e23cc89 // fmla v9.4s, v4.4s, v3.4s
-	FMOVQ 384(RSP), F4
-	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
-	FMOVQ 400(RSP), F5
-	WORD $0x6e22dca2 // fmul v2.4s, v5.4s, v2.4s
-	WORD $0x4e22d482 // fadd v2.4s, v4.4s, v2.4s
-	FMOVQ 416(RSP), F4
-	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
-	FMOVQ 432(RSP), F5
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	FMOVQ 448(RSP), F4
-	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
-	FMOVQ 464(RSP), F2
-	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
-	FMOVQ 2688(R26), F3
-	WORD $0x4e23c421 // fmaxnm v1.4s, v1.4s, v3.4s
-	WORD $0x4eb3c421 // fminnm v1.4s, v1.4s, v19.4s
-	FMOVQ 2720(R26), F3
-	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
-	WORD $0x4ebf1c63 // orr v3.16b, v3.16b, v31.16b
-	WORD $0x4ebfd463 // fsub v3.4s, v3.4s, v31.4s
-	WORD $0x6f290421 // ushr v1.4s, v1.4s, #23
-	FMOVQ 384(R26), F5
-	WORD $0x6ea58421 // sub v1.4s, v1.4s, v5.4s
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	FMOVQ 2800(R26), F5
-	FMOVQ 2784(R26), F6
-	WORD $0x4e25cc66 // fmla v6.4s, v3.4s, v5.4s
-	FMOVQ 2768(R26), F5
-	WORD $0x4e26cc65 // fmla v5.4s, v3.4s, v6.4s
-	FMOVQ 2752(R26), F6
-	WORD $0x4e25cc66 // fmla v6.4s, v3.4s, v5.4s
-	FMOVQ 2736(R26), F5
-	WORD $0x4e26cc65 // fmla v5.4s, v3.4s, v6.4s
-	WORD $0x4e25cc61 // fmla v1.4s, v3.4s, v5.4s
-	FMOVQ 480(RSP), F3
-	WORD $0x4e23cc22 // fmla v2.4s, v1.4s, v3.4s
-	WORD $0x4eb3c441 // fminnm v1.4s, v2.4s, v19.4s
-	FMOVQ 496(RSP), F2
-	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
-	WORD $0x4e3ec482 // fmaxnm v2.4s, v4.4s, v30.4s
-	WORD $0x6ea2e703 // fcmgt v3.4s, v24.4s, v2.4s
-	WORD $0x6e781c43 // bsl v3.16b, v2.16b, v24.16b
-	WORD $0x4ea1b862 // fcvtzs v2.4s, v3.4s
-	FMOVQ 512(RSP), F3
-	WORD $0x4ea39c42 // mul v2.4s, v2.4s, v3.4s
-	WORD $0x4e3ec523 // fmaxnm v3.4s, v9.4s, v30.4s
-	WORD $0x6ea3e6e5 // fcmgt v5.4s, v23.4s, v3.4s
-	WORD $0x6e771c65 // bsl v5.16b, v3.16b, v23.16b
-	WORD $0x4ea1b8a3 // fcvtzs v3.4s, v5.4s
-	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
-	FMOVQ 528(RSP), F3
-	WORD $0x6ea36c42 // umin v2.4s, v2.4s, v3.4s
-	VMOV V2.S[0], R1
-	FMOVS (R24)(R1<<2), F3
-	VMOV V2.S[1], R1
-	ADD R1<<2, R24, R1
-	VLD1 (R1), V3.S[1]
-	VMOV V2.S[2], R1
-	ADD R1<<2, R24, R1
-	VLD1 (R1), V3.S[2]
-	VMOV V2.S[3], R1
-	ADD R1<<2, R24, R1
-	VLD1 (R1), V3.S[3]
-	WORD $0x4ea3d422 // fsub v2.4s, v1.4s, v3.4s
-	FMOVQ 560(RSP), F3
-	WORD $0x4ea3d523 // fsub v3.4s, v9.4s, v3.4s
-	FMOVQ 576(RSP), F5
-	WORD $0x4ea9d4a5 // fsub v5.4s, v5.4s, v9.4s
-	WORD $0x6ea3e4a6 // fcmgt v6.4s, v5.4s, v3.4s
-	WORD $0x6e651c66 // bsl v6.16b, v3.16b, v5.16b
-	FMOVQ 592(RSP), F3
-	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
-	FMOVQ 608(RSP), F5
-	WORD $0x4ea4d4a5 // fsub v5.4s, v5.4s, v4.4s
-	WORD $0x6ea3e4aa // fcmgt v10.4s, v5.4s, v3.4s
-	WORD $0x6e651c6a // bsl v10.16b, v3.16b, v5.16b
-	WORD $0x6ea6e543 // fcmgt v3.4s, v10.4s, v6.4s
-	WORD $0x6e6a1cc3 // bsl v3.16b, v6.16b, v10.16b
-	FMOVQ 544(RSP), F5
-	WORD $0x6e23dca3 // fmul v3.4s, v5.4s, v3.4s
-	WORD $0x4e3ec463 // fmaxnm v3.4s, v3.4s, v30.4s
-	WORD $0x4ebfc463 // fminnm v3.4s, v3.4s, v31.4s
-	WORD $0x4ea7d7e5 // fsub v5.4s, v31.4s, v7.4s
-	FMOVQ 592(R26), F6
-	WORD $0x4ea5cec6 // fmls v6.4s, v22.4s, v5.4s
-	WORD $0x6ea6e7a5 // fcmgt v5.4s, v29.4s, v6.4s
-	WORD $0x6e7d1cc5 // bsl v5.16b, v6.16b, v29.16b
-	FMOVQ F6, 10248(R0)
-	FMOVQ F7, 12296(R0)
-	WORD $0x6ebee446 // fcmgt v6.4s, v2.4s, v30.4s
-	WORD $0x6e23dcea // fmul v10.4s, v7.4s, v3.4s
-	WORD $0x6ebee54a // fcmgt v10.4s, v10.4s, v30.4s
-	WORD $0x4e2a1cc6 // and v6.16b, v6.16b, v10.16b
+	WORD $0x4ea8cf49 // fmls v9.4s, v26.4s, v8.4s
+	WORD $0x6ea9e7c8 // fcmgt v8.4s, v30.4s, v9.4s
+	WORD $0x6e7e1d28 // bsl v8.16b, v9.16b, v30.16b
+	FMOVQ F9, 20488(R0)
+	WORD $0x6ebfe4c9 // fcmgt v9.4s, v6.4s, v31.4s
+	WORD $0x6e27dc8a // fmul v10.4s, v4.4s, v7.4s
+	WORD $0x6ebfe54a // fcmgt v10.4s, v10.4s, v31.4s
+	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
 	ASR $2, R25, R0
 	WORD $0x4e040c0a // dup v10.4s, w0
 	FMOVQ 0(R26), F11
 	WORD $0x4eab854a // add v10.4s, v10.4s, v11.4s
-	FMOVQ 624(RSP), F11
-	WORD $0x4eaa356b // cmgt v11.4s, v11.4s, v10.4s
-	WORD $0x4e2b1cc6 // and v6.16b, v6.16b, v11.16b
+	WORD $0x4eaa35cb // cmgt v11.4s, v14.4s, v10.4s
+	WORD $0x4e2b1d29 // and v9.16b, v9.16b, v11.16b
 	FMOVQ 320(R26), F12
-	WORD $0x4e2c1ccc // and v12.16b, v6.16b, v12.16b
+	WORD $0x4e2c1d2c // and v12.16b, v9.16b, v12.16b
 	WORD $0x4eb1b98c // addv s12, v12.4s
 	WORD $0x1e260180 // fmov w0, s12
 	ADD R26, R0, R0
 	FMOVQ 64(R0), F12
-	WORD $0x4e0c0129 // tbl v9.16b, {v9.16b}, v12.16b
+	WORD $0x4e0c0000 // tbl v0.16b, {v0.16b}, v12.16b
 	ADD R23<<2, R20, R0
-	FMOVQ F9, 0(R0)
-	WORD $0x4e0c0084 // tbl v4.16b, {v4.16b}, v12.16b
-	FMOVQ F4, 2048(R0)
-	WORD $0x4e0c0021 // tbl v1.16b, {v1.16b}, v12.16b
-	FMOVQ F1, 4096(R0)
-	FMOVQ 592(R26), F1
-	WORD $0x4ea8cd01 // fmls v1.4s, v8.4s, v8.4s
-	WORD $0x4e3ec421 // fmaxnm v1.4s, v1.4s, v30.4s
-	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
-	FMOVQ 1536(R26), F4
-	WORD $0x4e24c504 // fmaxnm v4.4s, v8.4s, v4.4s
-	WORD $0x6e24fc21 // fdiv v1.4s, v1.4s, v4.4s
-	FMOVQ 2224(R26), F4
-	WORD $0x4e21d481 // fadd v1.4s, v4.4s, v1.4s
-	WORD $0x4e0c0021 // tbl v1.16b, {v1.16b}, v12.16b
-	FMOVQ F1, 6144(R0)
-	FMOVQ 640(RSP), F1
-	FMOVQ 2544(R26), F4
-	WORD $0x4e21cc44 // fmla v4.4s, v2.4s, v1.4s
-	WORD $0x6ea4e6a1 // fcmgt v1.4s, v21.4s, v4.4s
-	WORD $0x6e751c81 // bsl v1.16b, v4.16b, v21.16b
-	WORD $0x4e0c0021 // tbl v1.16b, {v1.16b}, v12.16b
-	FMOVQ F1, 8192(R0)
-	WORD $0x6e27dec1 // fmul v1.4s, v22.4s, v7.4s
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	WORD $0x4e0c0021 // tbl v1.16b, {v1.16b}, v12.16b
-	FMOVQ F1, 10240(R0)
-	WORD $0x4e0c0141 // tbl v1.16b, {v10.16b}, v12.16b
-	FMOVQ F1, 12288(R0)
-	FMOVQ 896(R26), F1
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	FMOVQ 656(RSP), F2
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	WORD $0x4e219821 // frintm v1.4s, v1.4s
-	WORD $0x4ea1ce40 // fmls v0.4s, v18.4s, v1.4s
-	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
+	FMOVQ F0, 0(R0)
+	WORD $0x4e0c0020 // tbl v0.16b, {v1.16b}, v12.16b
+	FMOVQ F0, 2048(R0)
+	WORD $0x4e0c0040 // tbl v0.16b, {v2.16b}, v12.16b
+	FMOVQ F0, 4096(R0)
+	FMOVQ 592(R26), F0
+	WORD $0x4ea3cc60 // fmls v0.4s, v3.4s, v3.4s
+	WORD $0x4e3fc400 // fmaxnm v0.4s, v0.4s, v31.4s
+	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
+	WORD $0x6eb8e461 // fcmgt v1.4s, v3.4s, v24.4s
+	WORD $0x6e781c61 // bsl v1.16b, v3.16b, v24.16b
+	WORD $0x6e21fc00 // fdiv v0.4s, v0.4s, v1.4s
+	FMOVQ 2224(R26), F1
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	WORD $0x4e0c0000 // tbl v0.16b, {v0.16b}, v12.16b
+	FMOVQ F0, 6144(R0)
+	FMOVQ 16(RSP), F0
+	FMOVQ 2544(R26), F1
+	WORD $0x4e20ccc1 // fmla v1.4s, v6.4s, v0.4s
+	WORD $0x6ea1e720 // fcmgt v0.4s, v25.4s, v1.4s
+	WORD $0x6e791c20 // bsl v0.16b, v1.16b, v25.16b
+	WORD $0x4e0c0000 // tbl v0.16b, {v0.16b}, v12.16b
+	FMOVQ F0, 8192(R0)
+	WORD $0x6e24df40 // fmul v0.4s, v26.4s, v4.4s
+	WORD $0x6e27dc00 // fmul v0.4s, v0.4s, v7.4s
+	WORD $0x4e0c0000 // tbl v0.16b, {v0.16b}, v12.16b
+	FMOVQ F0, 10240(R0)
+	WORD $0x4e0c0140 // tbl v0.16b, {v10.16b}, v12.16b
+	FMOVQ F0, 12288(R0)
+	FMOVQ 896(R26), F0
+	WORD $0x4e20d4a0 // fadd v0.4s, v5.4s, v0.4s
+	FMOVQ 32(RSP), F1
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	WORD $0x4e219800 // frintm v0.4s, v0.4s
+	WORD $0x4ea0cee5 // fmls v5.4s, v23.4s, v0.4s
+	WORD $0x4ea1b8a0 // fcvtzs v0.4s, v5.4s
 	WORD $0x4e0c0000 // tbl v0.16b, {v0.16b}, v12.16b
 	FMOVQ F0, 14336(R0)
-	WORD $0x6eab1cbd // bit v29.16b, v5.16b, v11.16b
-	WORD $0x6f2104c0 // ushr v0.4s, v6.4s, #31
+	WORD $0x6eab1d1e // bit v30.16b, v8.16b, v11.16b
+	WORD $0x6f210520 // ushr v0.4s, v9.4s, #31
 	WORD $0x4eb1b800 // addv s0, v0.4s
 	WORD $0x1e260000 // fmov w0, s0
 	ADD R0, R23, R23
@@ -15040,8 +15152,8 @@ loop2:
 	CMP R21, R25
 	BLT loop2
 done1:
-	WORD $0x4e9d3ba0 // zip1 v0.4s, v29.4s, v29.4s
-	WORD $0x4e9d7ba1 // zip2 v1.4s, v29.4s, v29.4s
+	WORD $0x4e9e3bc0 // zip1 v0.4s, v30.4s, v30.4s
+	WORD $0x4e9e7bc1 // zip2 v1.4s, v30.4s, v30.4s
 	WORD $0x6ea0e422 // fcmgt v2.4s, v1.4s, v0.4s
 	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
 	WORD $0x4e823840 // zip1 v0.4s, v2.4s, v2.4s

@@ -569,6 +569,11 @@ func SpreadBlockers(out []float32, in *Neighbours, rise float32, n int) {
 	spreadBlockers(out, in, rise, n)
 }
 
+// PlaceReceivers takes the first n receivers to the shadow map.
+func PlaceReceivers(at *Receivers, v *ShadowView, n int) {
+	placeReceivers(at, v, n)
+}
+
 // FindPenumbrae lists those of the first n receivers that have a blocker near them. It sets each one's share of the light
 // as if none had, which is low where it faces away from the light. It returns how many it listed, and the least share.
 func FindPenumbrae(out *Penumbrae, at *Receivers, v *ShadowView, m *ShadowMap, n int) (int, float32) {

@@ -108,6 +108,7 @@ var kernels = []kernelInfo{
 	{name: "Distances", run: Distances, params: "depths p shift scale n", twin: false, exact: true, compacts: false},
 	{name: "ShadowDepths", run: ShadowDepths, params: "depths from s n", twin: false, exact: false, compacts: false},
 	{name: "SpreadBlockers", run: SpreadBlockers, params: "out in rise n", twin: false, exact: false, compacts: false},
+	{name: "PlaceReceivers", run: PlaceReceivers, params: "at v n", twin: false, exact: false, compacts: false},
 	{name: "FindPenumbrae", run: FindPenumbrae, params: "out at v m n", twin: false, exact: false, compacts: true},
 	{name: "FilterShadows", run: FilterShadows, params: "p m spiral taps n", twin: false, exact: false, compacts: false},
 	{name: "CullSlivers", run: CullSlivers, params: "out in steps n", twin: false, exact: true, compacts: true},

@@ -43,13 +43,15 @@ type TapPair struct {
 //
 //kernel:lanes
 func ambientOcclusion(shade, depth, before, after []float32, p *TapPair, n int) {
+	perRange := 2 / p.Range
 	for i := range n {
 		z := abs(depth[i])
-		perDepth := 1 / p.DepthScale.Unit(z)
-		a, b := (abs(before[i])-z)*perDepth, (abs(after[i])-z)*perDepth
-		// x/(1+|x|) stands in for the sine of each slope.
-		fold := (a*(1+abs(b)) + b*(1+abs(a))) / ((1 + abs(a)) * (1 + abs(b)))
-		shade[i] += saturate(fold-0.06) * saturate(2-2*greater(a, b)/p.Range) * p.Weight
+		unit, a, b := p.DepthScale.Unit(z), abs(before[i])-z, abs(after[i])-z
+		// For a slope x, which is a or b over the unit, x/(1+|x|) stands in for the sine.
+		overA, overB := unit+abs(a), unit+abs(b)
+		fold, steepest := (a*overB+b*overA)/(overA*overB), greater(a, b)/unit
+		nextStage()
+		shade[i] += saturate(fold-0.06) * saturate(2-steepest*perRange) * p.Weight
 	}
 }
 

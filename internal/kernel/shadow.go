@@ -107,8 +107,10 @@ type Receivers struct {
 	// Normals are as they were interpolated.
 	Normals   [3]Row
 	Left, Top int32
-	// FindPenumbrae sets the Share of the light at each, and Facing, which is below 1 where it faces away from the light.
-	Share, Facing Row
+	// PlaceReceivers sets where each is in the shadow map, the Cosine of the light there, and Facing, which is below 1 where it faces away.
+	X, Y, MapDepth, Cosine, Facing Row
+	// FindPenumbrae sets the Share of the light at each.
+	Share Row
 }
 
 // Penumbrae lists the receivers that may be in shadow.
@@ -122,12 +124,10 @@ type Penumbrae struct {
 	Receiver, Phase [len(Row{})]int32
 }
 
-// findPenumbrae lists those of the first n receivers that have a blocker near them. It sets each one's share of the light
-// as if none had, which is low where it faces away from the light. It returns how many it listed, and the least share.
+// placeReceivers takes the first n receivers to the shadow map.
 //
 //kernel:lanes
-func findPenumbrae(out *Penumbrae, at *Receivers, v *ShadowView, m *ShadowMap, n int) (int, float32) {
-	count, least := 0, float32(1)
+func placeReceivers(at *Receivers, v *ShadowView, n int) {
 	for i := range n {
 		column, row, depth := float32(at.Left+at.Place[i]&255), float32(at.Top+at.Place[i]>>8), at.Depth[i]
 		x, y := v.OriginX+column*v.StepX, v.OriginY+row*v.StepY
@@ -140,18 +140,33 @@ func findPenumbrae(out *Penumbrae, at *Receivers, v *ShadowView, m *ShadowMap, n
 		z, factor := leaning.Z+leanX*leaning.X+leanY*leaning.Y, 1+leanX*leanX+leanY*leanY
 		normal := Vec{factor*leaning.X - leanX*z, factor*leaning.Y - leanY*z, z}
 		perLength := 1 / sqrt(normal.dot(normal)+1e-36)
-		facing := saturate(1 + 5*factor*leaning.dot(v.Key)*perLength)
+		towardKey := 5 * factor * leaning.dot(v.Key)
+		nextStage()
+		at.Facing[i] = saturate(1 + towardKey*perLength)
 		cosine := normal.dot(v.Position.sub(p.scale(v.Lamp)).unit()) * perLength
 
 		p = p.add(normal.scale((v.Offset + v.OffsetPerW*distance + v.Lift*saturate(1-2*cosine)) * perLength))
+		at.Cosine[i] = cosine
+		nextStage()
 		away := v.Distance.At(p.X, p.Y, p.Z)
 		q := 1 / greater(1+(away-1)*v.Lamp, 1e-9)
-		u, t, deep := v.X.At(p.X, p.Y, p.Z)*q+v.CenterX, v.Y.At(p.X, p.Y, p.Z)*q+v.CenterY, v.Depth.of(away)-v.Bias
+		at.X[i], at.Y[i], at.MapDepth[i] = v.X.At(p.X, p.Y, p.Z)*q+v.CenterX, v.Y.At(p.X, p.Y, p.Z)*q+v.CenterY, v.Depth.of(away)-v.Bias
+	}
+}
+
+// findPenumbrae lists those of the first n receivers that have a blocker near them. It sets each one's share of the light
+// as if none had, which is low where it faces away from the light. It returns how many it listed, and the least share.
+//
+//kernel:lanes
+func findPenumbrae(out *Penumbrae, at *Receivers, v *ShadowView, m *ShadowMap, n int) (int, float32) {
+	count, least := 0, float32(1)
+	for i := range n {
+		u, t, deep, cosine, facing, row := at.X[i], at.Y[i], at.MapDepth[i], at.Cosine[i], at.Facing[i], float32(at.Top+at.Place[i]>>8)
 		behind := deep - m.Blockers[m.index(u, t)]
 		inside := saturate(v.Fade * lesser(lesser(u-v.Left, v.Right-u), lesser(t-v.Top, v.Bottom-t)))
 
 		own := 1 - v.Strength*(1-facing)
-		at.Share[i], at.Facing[i], least = own, facing, lesser(own, least)
+		at.Share[i], least = own, lesser(own, least)
 		if behind > 0 && facing*inside > 0 {
 			out.X[count], out.Y[count], out.Depth[count] = u, t, deep
 			out.Slope[count] = 0.3 + sqrt(greater(1-cosine*cosine, 0))/greater(cosine, 0.1)
