@@ -313,6 +313,21 @@ func TestVTKCloudLeavesOutBlankedPoints(t *testing.T) {
 	}
 }
 
+func TestVTKCloudInPiecesKeepsAllThatAreNotBlanked(t *testing.T) {
+	piece := func(flags string) string {
+		return `<VTKFile type="PolyData"><PolyData><Piece NumberOfPoints="3"><PointData><DataArray Name="vtkGhostType" type="UInt8">` + flags +
+			`</DataArray></PointData><CellData><DataArray Name="P" type="Float32"/></CellData><Points>` +
+			`<DataArray type="Float32" NumberOfComponents="3">0 0 0 0 1 0 0 0 1</DataArray></Points></Piece></PolyData></VTKFile>`
+	}
+	m := folder{
+		"m.pvtp": `<VTKFile type="PPolyData"><PPolyData><Piece Source="a.vtp"/><Piece Source="b.vtp"/><Piece Source="c.vtp"/></PPolyData></VTKFile>`,
+		"a.vtp":  piece("0 2 0"), "b.vtp": piece("0 0 0"), "c.vtp": piece("2 2 2"),
+	}.mustOpen(t, "m.pvtp").meshes()[0]
+	if len(m.Positions) != 5 {
+		t.Errorf("it has %d points, want 5", len(m.Positions))
+	}
+}
+
 // OpenFOAM writes a volume's outer faces again as patches. They fight for pixels unless their triangles are the same.
 func TestVTKBlocksSplitAFaceAlike(t *testing.T) {
 	block := func(corners string) string {

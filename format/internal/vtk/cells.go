@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"example.com/termrast/format/internal/source"
-	"example.com/termrast/internal/mesh"
 	"example.com/termrast/internal/parallel"
 	"example.com/termrast/internal/printable"
 	"example.com/termrast/internal/volume"
@@ -63,10 +62,6 @@ func (d *dataset) classify(src *source.Source) error {
 		goneNodes = nil
 	}
 	someGone := goneCells != nil || goneNodes != nil
-	if goneNodes != nil && nodes == 0 && len(d.types) == 0 { // a cloud, which one cell holds as well
-		d.types, d.Nodes = []uint8{polyVertexType}, mesh.Sequence(len(d.Positions))
-		d.Offsets = append(d.Offsets, uint32(len(d.Nodes)))
-	}
 	if d.Grid[0] > 0 && (d.Positions == nil && d.Axes[0] == nil || d.Positions != nil && len(d.Positions) != nodes) {
 		return errors.New("the grid's points do not fit its size")
 	}
@@ -81,7 +76,7 @@ func (d *dataset) classify(src *source.Source) error {
 	d.Shapes = make([]scene.CellShape, len(d.types))
 	parallel.Spans(len(d.types), 4*parallel.Grain, d.setShapes)
 	err := d.Validate()
-	if err == nil && someGone && len(d.types) > 0 {
+	if err == nil && someGone {
 		d.leaveOut(goneCells, goneNodes)
 	}
 	return err
@@ -104,7 +99,7 @@ func (d *dataset) takeGhosts(on scene.Domain, mask int) (marked []bool) {
 }
 
 // leaveOut removes from a valid list the marked cells, those with a marked node, and then the nodes that no cell has.
-// A cell of many points may be a whole cloud, and loses only the marked ones.
+// A cloud, which has no cells or cells of many points, loses only the marked nodes.
 // Their values go too, since they are often fill values or stale.
 func (d *dataset) leaveOut(goneCells, goneNodes []bool) {
 	var cells, nodes []uint32
@@ -119,6 +114,9 @@ func (d *dataset) leaveOut(goneCells, goneNodes []bool) {
 			cells = append(cells, uint32(cell))
 			d.eachNode(cell, func(node *uint32) { used[*node] = !isGone(*node) })
 		}
+	}
+	for node := 0; len(d.types) == 0 && node < len(used); node++ {
+		used[node] = !isGone(uint32(node))
 	}
 	const noPlace = math.MaxUint32
 	places := slices.Repeat([]uint32{noPlace}, len(used))
