@@ -33,8 +33,8 @@ type oneSampleCluster struct {
 	candidate, ref int32
 }
 
-// enoughCandidates fill a batch. The rest of its room is for a group's more, and for those of several samples to be split.
-const enoughCandidates = 64
+// enoughCandidates is how many make a batch. The rest of its room takes one more group, and the copies from splitting.
+const enoughCandidates = (kernel.MaxCandidates - kernel.Widest) / 3
 
 // batchFor makes the batch one for an instance. Instances keep their order, which settles depth ties.
 func (t *tile) batchFor(in *instance) {
@@ -122,7 +122,7 @@ func (t *tile) reachedClusters() []oneSampleCluster {
 	return reached
 }
 
-// fillOneSample rasterizes the batch. It leaves nothing pending, since how many triangles pass the outcodes depends on the CPU.
+// fillOneSample rasterizes the batch. It leaves nothing pending, since its triangles are staged unprojected.
 func (t *tile) fillOneSample() {
 	b := &t.oneSample
 	if b.count == 0 {

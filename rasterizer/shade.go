@@ -28,7 +28,7 @@ type batch struct {
 	// keyShare is the share of the key light that reaches each sample. open and keyOverOpen are for an occlusion map.
 	keyShare          *kernel.Row
 	open, keyOverOpen kernel.Row
-	// footprints holds, for each set of texture coordinates, the greatest of any visible triangle.
+	// footprints holds, for each set of texture coordinates, the greatest of any triangle that has been set up.
 	footprints [2]float32
 	// magnified is the footprint, in texels, below which no sample reads a mipmap.
 	magnified float32

@@ -7313,7 +7313,8 @@ loop2:
 	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
 	WORD $0x6e2ddfed // fmul v13.4s, v31.4s, v13.4s
 	WORD $0x4e3bd5ad // fadd v13.4s, v13.4s, v27.4s
-	WORD $0x4e2dcd8b // fmla v11.4s, v12.4s, v13.4s
+	WORD $0x6e2ddd8c // fmul v12.4s, v12.4s, v13.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
 	WORD $0x6e20dfc0 // fmul v0.4s, v30.4s, v0.4s
 	WORD $0x6e21dfa1 // fmul v1.4s, v29.4s, v1.4s
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
@@ -7330,8 +7331,8 @@ loop2:
 	WORD $0x4e3bd400 // fadd v0.4s, v0.4s, v27.4s
 	FMOVQ 16(RSP), F1
 	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
-	VMOV V0.B16, V1.B16
-	WORD $0x4e2bcea1 // fmla v1.4s, v21.4s, v11.4s
+	WORD $0x6e2bdea1 // fmul v1.4s, v21.4s, v11.4s
+	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
 	WORD $0x6e21fe81 // fdiv v1.4s, v20.4s, v1.4s
 	WORD $0x6e3fdce2 // fmul v2.4s, v7.4s, v31.4s
 	WORD $0x6e3edc43 // fmul v3.4s, v2.4s, v30.4s
@@ -7347,11 +7348,12 @@ loop2:
 	FMOVQ F3, 9984(R0)
 	FMOVQ F4, 10816(R0)
 	FMOVQ F2, 11648(R0)
-	FMOVQ 64(RSP), F2
-	WORD $0x4eb7cce2 // fmls v2.4s, v7.4s, v23.4s
-	FMOVQ 1360(R26), F3
-	WORD $0x4e21cc43 // fmla v3.4s, v2.4s, v1.4s
-	FMOVQ F3, 12480(R0)
+	WORD $0x6e37dce2 // fmul v2.4s, v7.4s, v23.4s
+	FMOVQ 64(RSP), F3
+	WORD $0x4ea2d462 // fsub v2.4s, v3.4s, v2.4s
+	WORD $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
+	WORD $0x4e33d421 // fadd v1.4s, v1.4s, v19.4s
+	FMOVQ F1, 12480(R0)
 	WORD $0x4f2854c1 // shl v1.4s, v6.4s, #8
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
 	FMOVQ 160(RSP), F2
@@ -7367,8 +7369,10 @@ loop2:
 	FMOVQ 288(RSP), F3
 	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
 	WORD $0x4ea0f823 // fabs v3.4s, v1.4s
-	WORD $0x4e2dcc62 // fmla v2.4s, v3.4s, v13.4s
-	WORD $0x4e22cea0 // fmla v0.4s, v21.4s, v2.4s
+	WORD $0x6e2ddc63 // fmul v3.4s, v3.4s, v13.4s
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	WORD $0x6e22dea2 // fmul v2.4s, v21.4s, v2.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
 	WORD $0x6e20fe80 // fdiv v0.4s, v20.4s, v0.4s
 	WORD $0x6e3fdc22 // fmul v2.4s, v1.4s, v31.4s
 	WORD $0x6e3edc43 // fmul v3.4s, v2.4s, v30.4s
@@ -7386,18 +7390,19 @@ loop2:
 	FMOVQ F3, 13312(R0)
 	FMOVQ F4, 14144(R0)
 	FMOVQ F2, 14976(R0)
+	WORD $0x6e37dc21 // fmul v1.4s, v1.4s, v23.4s
 	FMOVQ 224(RSP), F2
-	WORD $0x4eb7cc22 // fmls v2.4s, v1.4s, v23.4s
-	FMOVQ 1360(R26), F1
-	WORD $0x4e20cc41 // fmla v1.4s, v2.4s, v0.4s
-	FMOVQ F1, 15808(R0)
+	WORD $0x4ea1d441 // fsub v1.4s, v2.4s, v1.4s
+	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
+	WORD $0x4e33d400 // fadd v0.4s, v0.4s, v19.4s
+	FMOVQ F0, 15808(R0)
 	ADD $16, R25, R25
 	CMP R23, R25
 	BLT loop2
 done1:
 	RET
 
-TEXT ·cullByOutcodesNEON(SB), 0, $0-88
+TEXT ·cullByOutcodesNEON(SB), 0, $40-88
 	MOVD $constants<>(SB), R26
 	MOVD count+64(FP), R0
 	CMP $65, R0
@@ -7439,150 +7444,182 @@ TEXT ·cullByOutcodesNEON(SB), 0, $0-88
 	ADD $128, R2, R7
 	PRFM (R7), PLDL1KEEP
 	FMOVQ 0(R1), F8
-	VMOV V3.B16, V9.B16
-	WORD $0x4e20cd09 // fmla v9.4s, v8.4s, v0.4s
-	VMOV V7.B16, V10.B16
-	WORD $0x4e24cd0a // fmla v10.4s, v8.4s, v4.4s
-	FMOVQ 0(R5), F8
-	WORD $0x4e21cd09 // fmla v9.4s, v8.4s, v1.4s
-	WORD $0x4e25cd0a // fmla v10.4s, v8.4s, v5.4s
-	FMOVQ 0(R6), F8
-	WORD $0x4e22cd09 // fmla v9.4s, v8.4s, v2.4s
-	WORD $0x4e26cd0a // fmla v10.4s, v8.4s, v6.4s
-	WORD $0x4ea1b928 // fcvtzs v8.4s, v9.4s
-	WORD $0x4ea1b949 // fcvtzs v9.4s, v10.4s
-	FMOVQ 16(R1), F10
-	VMOV V3.B16, V11.B16
-	WORD $0x4e20cd4b // fmla v11.4s, v10.4s, v0.4s
-	VMOV V7.B16, V12.B16
-	WORD $0x4e24cd4c // fmla v12.4s, v10.4s, v4.4s
+	FMOVQ 0(R5), F9
+	FMOVQ 0(R6), F10
+	WORD $0x6e20dd0b // fmul v11.4s, v8.4s, v0.4s
+	WORD $0x6e21dd2c // fmul v12.4s, v9.4s, v1.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD $0x6e22dd4c // fmul v12.4s, v10.4s, v2.4s
+	WORD $0x4e23d58c // fadd v12.4s, v12.4s, v3.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD $0x4ea1b96b // fcvtzs v11.4s, v11.4s
+	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
+	WORD $0x6e25dd29 // fmul v9.4s, v9.4s, v5.4s
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	WORD $0x6e26dd49 // fmul v9.4s, v10.4s, v6.4s
+	WORD $0x4e27d529 // fadd v9.4s, v9.4s, v7.4s
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	WORD $0x4ea1b908 // fcvtzs v8.4s, v8.4s
+	FMOVQ 16(R1), F9
 	FMOVQ 16(R5), F10
-	WORD $0x4e21cd4b // fmla v11.4s, v10.4s, v1.4s
-	WORD $0x4e25cd4c // fmla v12.4s, v10.4s, v5.4s
-	FMOVQ 16(R6), F10
-	WORD $0x4e22cd4b // fmla v11.4s, v10.4s, v2.4s
-	WORD $0x4e26cd4c // fmla v12.4s, v10.4s, v6.4s
-	WORD $0x4ea1b96a // fcvtzs v10.4s, v11.4s
-	WORD $0x4ea1b98b // fcvtzs v11.4s, v12.4s
+	FMOVQ 16(R6), F12
+	WORD $0x6e20dd2d // fmul v13.4s, v9.4s, v0.4s
+	WORD $0x6e21dd4e // fmul v14.4s, v10.4s, v1.4s
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	WORD $0x6e22dd8e // fmul v14.4s, v12.4s, v2.4s
+	WORD $0x4e23d5ce // fadd v14.4s, v14.4s, v3.4s
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	WORD $0x4ea1b9ad // fcvtzs v13.4s, v13.4s
+	WORD $0x6e24dd29 // fmul v9.4s, v9.4s, v4.4s
+	WORD $0x6e25dd4a // fmul v10.4s, v10.4s, v5.4s
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	WORD $0x6e26dd8a // fmul v10.4s, v12.4s, v6.4s
+	WORD $0x4e27d54a // fadd v10.4s, v10.4s, v7.4s
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	WORD $0x4ea1b929 // fcvtzs v9.4s, v9.4s
+	WORD $0x0e61496a // sqxtn v10.4h, v11.4s
+	WORD $0x4e6149aa // sqxtn2 v10.8h, v13.4s
 	WORD $0x0e614908 // sqxtn v8.4h, v8.4s
-	WORD $0x4e614948 // sqxtn2 v8.8h, v10.4s
+	WORD $0x4e614928 // sqxtn2 v8.8h, v9.4s
+	FMOVQ 32(R1), F9
+	FMOVQ 32(R5), F11
+	FMOVQ 32(R6), F12
+	WORD $0x6e20dd2d // fmul v13.4s, v9.4s, v0.4s
+	WORD $0x6e21dd6e // fmul v14.4s, v11.4s, v1.4s
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	WORD $0x6e22dd8e // fmul v14.4s, v12.4s, v2.4s
+	WORD $0x4e23d5ce // fadd v14.4s, v14.4s, v3.4s
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	WORD $0x4ea1b9ad // fcvtzs v13.4s, v13.4s
+	WORD $0x6e24dd29 // fmul v9.4s, v9.4s, v4.4s
+	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	WORD $0x6e26dd8b // fmul v11.4s, v12.4s, v6.4s
+	WORD $0x4e27d56b // fadd v11.4s, v11.4s, v7.4s
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	WORD $0x4ea1b929 // fcvtzs v9.4s, v9.4s
+	FMOVQ 48(R1), F11
+	FMOVQ 48(R5), F12
+	FMOVQ 48(R6), F14
+	WORD $0x6e20dd6f // fmul v15.4s, v11.4s, v0.4s
+	WORD $0x6e21dd90 // fmul v16.4s, v12.4s, v1.4s
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	WORD $0x6e22ddd0 // fmul v16.4s, v14.4s, v2.4s
+	WORD $0x4e23d610 // fadd v16.4s, v16.4s, v3.4s
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	WORD $0x4ea1b9ef // fcvtzs v15.4s, v15.4s
+	WORD $0x6e24dd6b // fmul v11.4s, v11.4s, v4.4s
+	WORD $0x6e25dd8c // fmul v12.4s, v12.4s, v5.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD $0x6e26ddcc // fmul v12.4s, v14.4s, v6.4s
+	WORD $0x4e27d58c // fadd v12.4s, v12.4s, v7.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD $0x4ea1b96b // fcvtzs v11.4s, v11.4s
+	WORD $0x0e6149ac // sqxtn v12.4h, v13.4s
+	WORD $0x4e6149ec // sqxtn2 v12.8h, v15.4s
 	WORD $0x0e614929 // sqxtn v9.4h, v9.4s
 	WORD $0x4e614969 // sqxtn2 v9.8h, v11.4s
-	FMOVQ 32(R1), F10
-	VMOV V3.B16, V11.B16
-	WORD $0x4e20cd4b // fmla v11.4s, v10.4s, v0.4s
-	VMOV V7.B16, V12.B16
-	WORD $0x4e24cd4c // fmla v12.4s, v10.4s, v4.4s
-	FMOVQ 32(R5), F10
-	WORD $0x4e21cd4b // fmla v11.4s, v10.4s, v1.4s
-	WORD $0x4e25cd4c // fmla v12.4s, v10.4s, v5.4s
-	FMOVQ 32(R6), F10
-	WORD $0x4e22cd4b // fmla v11.4s, v10.4s, v2.4s
-	WORD $0x4e26cd4c // fmla v12.4s, v10.4s, v6.4s
-	WORD $0x4ea1b96a // fcvtzs v10.4s, v11.4s
-	WORD $0x4ea1b98b // fcvtzs v11.4s, v12.4s
-	FMOVQ 48(R1), F12
-	VMOV V3.B16, V13.B16
-	WORD $0x4e20cd8d // fmla v13.4s, v12.4s, v0.4s
-	VMOV V7.B16, V14.B16
-	WORD $0x4e24cd8e // fmla v14.4s, v12.4s, v4.4s
-	FMOVQ 48(R5), F12
-	WORD $0x4e21cd8d // fmla v13.4s, v12.4s, v1.4s
-	WORD $0x4e25cd8e // fmla v14.4s, v12.4s, v5.4s
-	FMOVQ 48(R6), F12
-	WORD $0x4e22cd8d // fmla v13.4s, v12.4s, v2.4s
-	WORD $0x4e26cd8e // fmla v14.4s, v12.4s, v6.4s
-	WORD $0x4ea1b9ac // fcvtzs v12.4s, v13.4s
-	WORD $0x4ea1b9cd // fcvtzs v13.4s, v14.4s
-	WORD $0x0e61494a // sqxtn v10.4h, v10.4s
-	WORD $0x4e61498a // sqxtn2 v10.8h, v12.4s
-	WORD $0x0e61496b // sqxtn v11.4h, v11.4s
-	WORD $0x4e6149ab // sqxtn2 v11.8h, v13.4s
+	WORD $0x2e21294a // sqxtun v10.8b, v10.8h
+	WORD $0x6e21298a // sqxtun2 v10.16b, v12.8h
 	WORD $0x2e212908 // sqxtun v8.8b, v8.8h
-	WORD $0x6e212948 // sqxtun2 v8.16b, v10.8h
-	WORD $0x2e212929 // sqxtun v9.8b, v9.8h
-	WORD $0x6e212969 // sqxtun2 v9.16b, v11.8h
-	FMOVQ 2032(R26), F10
-	WORD $0x6e2a6d08 // umin v8.16b, v8.16b, v10.16b
+	WORD $0x6e212928 // sqxtun2 v8.16b, v9.8h
+	FMOVQ 2032(R26), F9
+	WORD $0x6e296d4a // umin v10.16b, v10.16b, v9.16b
 	FMOVQ 2016(R26), F11
-	WORD $0x4e080168 // tbl v8.16b, {v11.16b}, v8.16b
-	WORD $0x6e2a6d29 // umin v9.16b, v9.16b, v10.16b
+	WORD $0x4e0a016a // tbl v10.16b, {v11.16b}, v10.16b
+	WORD $0x6e296d08 // umin v8.16b, v8.16b, v9.16b
 	FMOVQ 2048(R26), F12
-	WORD $0x4e090189 // tbl v9.16b, {v12.16b}, v9.16b
-	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
+	WORD $0x4e080188 // tbl v8.16b, {v12.16b}, v8.16b
+	WORD $0x4ea81d48 // orr v8.16b, v10.16b, v8.16b
 	ADD $192, R2, R7
 	PRFM (R7), PLDL1KEEP
 	ADD $256, R2, R7
 	PRFM (R7), PLDL1KEEP
-	FMOVQ 64(R1), F9
-	VMOV V3.B16, V13.B16
-	WORD $0x4e20cd2d // fmla v13.4s, v9.4s, v0.4s
-	VMOV V7.B16, V14.B16
-	WORD $0x4e24cd2e // fmla v14.4s, v9.4s, v4.4s
-	FMOVQ 64(R5), F9
-	WORD $0x4e21cd2d // fmla v13.4s, v9.4s, v1.4s
-	WORD $0x4e25cd2e // fmla v14.4s, v9.4s, v5.4s
-	FMOVQ 64(R6), F9
-	WORD $0x4e22cd2d // fmla v13.4s, v9.4s, v2.4s
-	WORD $0x4e26cd2e // fmla v14.4s, v9.4s, v6.4s
-	WORD $0x4ea1b9a9 // fcvtzs v9.4s, v13.4s
-	WORD $0x4ea1b9cd // fcvtzs v13.4s, v14.4s
-	FMOVQ 80(R1), F14
-	VMOV V3.B16, V15.B16
-	WORD $0x4e20cdcf // fmla v15.4s, v14.4s, v0.4s
-	VMOV V7.B16, V16.B16
-	WORD $0x4e24cdd0 // fmla v16.4s, v14.4s, v4.4s
+	FMOVQ 64(R1), F10
+	FMOVQ 64(R5), F13
+	FMOVQ 64(R6), F14
+	WORD $0x6e20dd4f // fmul v15.4s, v10.4s, v0.4s
+	WORD $0x6e21ddb0 // fmul v16.4s, v13.4s, v1.4s
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	WORD $0x6e22ddd0 // fmul v16.4s, v14.4s, v2.4s
+	WORD $0x4e23d610 // fadd v16.4s, v16.4s, v3.4s
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	WORD $0x4ea1b9ef // fcvtzs v15.4s, v15.4s
+	WORD $0x6e24dd4a // fmul v10.4s, v10.4s, v4.4s
+	WORD $0x6e25ddad // fmul v13.4s, v13.4s, v5.4s
+	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
+	WORD $0x6e26ddcd // fmul v13.4s, v14.4s, v6.4s
+	WORD $0x4e27d5ad // fadd v13.4s, v13.4s, v7.4s
+	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
+	WORD $0x4ea1b94a // fcvtzs v10.4s, v10.4s
+	FMOVQ 80(R1), F13
 	FMOVQ 80(R5), F14
-	WORD $0x4e21cdcf // fmla v15.4s, v14.4s, v1.4s
-	WORD $0x4e25cdd0 // fmla v16.4s, v14.4s, v5.4s
-	FMOVQ 80(R6), F14
-	WORD $0x4e22cdcf // fmla v15.4s, v14.4s, v2.4s
-	WORD $0x4e26cdd0 // fmla v16.4s, v14.4s, v6.4s
-	WORD $0x4ea1b9ee // fcvtzs v14.4s, v15.4s
-	WORD $0x4ea1ba0f // fcvtzs v15.4s, v16.4s
-	WORD $0x0e614929 // sqxtn v9.4h, v9.4s
-	WORD $0x4e6149c9 // sqxtn2 v9.8h, v14.4s
+	FMOVQ 80(R6), F16
+	WORD $0x6e20ddb1 // fmul v17.4s, v13.4s, v0.4s
+	WORD $0x6e21ddd2 // fmul v18.4s, v14.4s, v1.4s
+	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
+	WORD $0x6e22de12 // fmul v18.4s, v16.4s, v2.4s
+	WORD $0x4e23d652 // fadd v18.4s, v18.4s, v3.4s
+	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
+	WORD $0x4ea1ba31 // fcvtzs v17.4s, v17.4s
+	WORD $0x6e24ddad // fmul v13.4s, v13.4s, v4.4s
+	WORD $0x6e25ddce // fmul v14.4s, v14.4s, v5.4s
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	WORD $0x6e26de0e // fmul v14.4s, v16.4s, v6.4s
+	WORD $0x4e27d5ce // fadd v14.4s, v14.4s, v7.4s
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	WORD $0x4ea1b9ad // fcvtzs v13.4s, v13.4s
+	WORD $0x0e6149ee // sqxtn v14.4h, v15.4s
+	WORD $0x4e614a2e // sqxtn2 v14.8h, v17.4s
+	WORD $0x0e61494a // sqxtn v10.4h, v10.4s
+	WORD $0x4e6149aa // sqxtn2 v10.8h, v13.4s
+	FMOVQ 96(R1), F13
+	FMOVQ 96(R5), F15
+	FMOVQ 96(R6), F16
+	WORD $0x6e20ddb1 // fmul v17.4s, v13.4s, v0.4s
+	WORD $0x6e21ddf2 // fmul v18.4s, v15.4s, v1.4s
+	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
+	WORD $0x6e22de12 // fmul v18.4s, v16.4s, v2.4s
+	WORD $0x4e23d652 // fadd v18.4s, v18.4s, v3.4s
+	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
+	WORD $0x4ea1ba31 // fcvtzs v17.4s, v17.4s
+	WORD $0x6e24ddad // fmul v13.4s, v13.4s, v4.4s
+	WORD $0x6e25ddef // fmul v15.4s, v15.4s, v5.4s
+	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
+	WORD $0x6e26de0f // fmul v15.4s, v16.4s, v6.4s
+	WORD $0x4e27d5ef // fadd v15.4s, v15.4s, v7.4s
+	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
+	WORD $0x4ea1b9ad // fcvtzs v13.4s, v13.4s
+	FMOVQ 112(R1), F15
+	FMOVQ 112(R5), F16
+	FMOVQ 112(R6), F18
+	WORD $0x6e20ddf3 // fmul v19.4s, v15.4s, v0.4s
+	WORD $0x6e21de14 // fmul v20.4s, v16.4s, v1.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x6e22de54 // fmul v20.4s, v18.4s, v2.4s
+	WORD $0x4e23d694 // fadd v20.4s, v20.4s, v3.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x4ea1ba73 // fcvtzs v19.4s, v19.4s
+	WORD $0x6e24ddef // fmul v15.4s, v15.4s, v4.4s
+	WORD $0x6e25de10 // fmul v16.4s, v16.4s, v5.4s
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	WORD $0x6e26de50 // fmul v16.4s, v18.4s, v6.4s
+	WORD $0x4e27d610 // fadd v16.4s, v16.4s, v7.4s
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	WORD $0x4ea1b9ef // fcvtzs v15.4s, v15.4s
+	WORD $0x0e614a30 // sqxtn v16.4h, v17.4s
+	WORD $0x4e614a70 // sqxtn2 v16.8h, v19.4s
 	WORD $0x0e6149ad // sqxtn v13.4h, v13.4s
 	WORD $0x4e6149ed // sqxtn2 v13.8h, v15.4s
-	FMOVQ 96(R1), F14
-	VMOV V3.B16, V15.B16
-	WORD $0x4e20cdcf // fmla v15.4s, v14.4s, v0.4s
-	VMOV V7.B16, V16.B16
-	WORD $0x4e24cdd0 // fmla v16.4s, v14.4s, v4.4s
-	FMOVQ 96(R5), F14
-	WORD $0x4e21cdcf // fmla v15.4s, v14.4s, v1.4s
-	WORD $0x4e25cdd0 // fmla v16.4s, v14.4s, v5.4s
-	FMOVQ 96(R6), F14
-	WORD $0x4e22cdcf // fmla v15.4s, v14.4s, v2.4s
-	WORD $0x4e26cdd0 // fmla v16.4s, v14.4s, v6.4s
-	WORD $0x4ea1b9ee // fcvtzs v14.4s, v15.4s
-	WORD $0x4ea1ba0f // fcvtzs v15.4s, v16.4s
-	FMOVQ 112(R1), F16
-	VMOV V3.B16, V17.B16
-	WORD $0x4e20ce11 // fmla v17.4s, v16.4s, v0.4s
-	VMOV V7.B16, V18.B16
-	WORD $0x4e24ce12 // fmla v18.4s, v16.4s, v4.4s
-	FMOVQ 112(R5), F16
-	WORD $0x4e21ce11 // fmla v17.4s, v16.4s, v1.4s
-	WORD $0x4e25ce12 // fmla v18.4s, v16.4s, v5.4s
-	FMOVQ 112(R6), F16
-	WORD $0x4e22ce11 // fmla v17.4s, v16.4s, v2.4s
-	WORD $0x4e26ce12 // fmla v18.4s, v16.4s, v6.4s
-	WORD $0x4ea1ba30 // fcvtzs v16.4s, v17.4s
-	WORD $0x4ea1ba51 // fcvtzs v17.4s, v18.4s
-	WORD $0x0e6149ce // sqxtn v14.4h, v14.4s
-	WORD $0x4e614a0e // sqxtn2 v14.8h, v16.4s
-	WORD $0x0e6149ef // sqxtn v15.4h, v15.4s
-	WORD $0x4e614a2f // sqxtn2 v15.8h, v17.4s
-	WORD $0x2e212929 // sqxtun v9.8b, v9.8h
-	WORD $0x6e2129c9 // sqxtun2 v9.16b, v14.8h
-	WORD $0x2e2129ad // sqxtun v13.8b, v13.8h
-	WORD $0x6e2129ed // sqxtun2 v13.16b, v15.8h
-	WORD $0x6e2a6d29 // umin v9.16b, v9.16b, v10.16b
-	WORD $0x4e090169 // tbl v9.16b, {v11.16b}, v9.16b
-	WORD $0x6e2a6dad // umin v13.16b, v13.16b, v10.16b
-	WORD $0x4e0d018d // tbl v13.16b, {v12.16b}, v13.16b
-	WORD $0x4ead1d29 // orr v9.16b, v9.16b, v13.16b
+	WORD $0x2e2129ce // sqxtun v14.8b, v14.8h
+	WORD $0x6e212a0e // sqxtun2 v14.16b, v16.8h
+	WORD $0x2e21294a // sqxtun v10.8b, v10.8h
+	WORD $0x6e2129aa // sqxtun2 v10.16b, v13.8h
+	WORD $0x6e296dcd // umin v13.16b, v14.16b, v9.16b
+	WORD $0x4e0d016d // tbl v13.16b, {v11.16b}, v13.16b
+	WORD $0x6e296d4a // umin v10.16b, v10.16b, v9.16b
+	WORD $0x4e0a018a // tbl v10.16b, {v12.16b}, v10.16b
+	WORD $0x4eaa1daa // orr v10.16b, v13.16b, v10.16b
 	ADD $320, R2, R7
 	PRFM (R7), PLDL1KEEP
 	ADD $384, R2, R7
@@ -7590,147 +7627,181 @@ TEXT ·cullByOutcodesNEON(SB), 0, $0-88
 	ADD $448, R2, R7
 	PRFM (R7), PLDL1KEEP
 	FMOVQ 128(R1), F13
-	VMOV V3.B16, V14.B16
-	WORD $0x4e20cdae // fmla v14.4s, v13.4s, v0.4s
-	VMOV V7.B16, V15.B16
-	WORD $0x4e24cdaf // fmla v15.4s, v13.4s, v4.4s
-	FMOVQ 128(R5), F13
-	WORD $0x4e21cdae // fmla v14.4s, v13.4s, v1.4s
-	WORD $0x4e25cdaf // fmla v15.4s, v13.4s, v5.4s
-	FMOVQ 128(R6), F13
-	WORD $0x4e22cdae // fmla v14.4s, v13.4s, v2.4s
-	WORD $0x4e26cdaf // fmla v15.4s, v13.4s, v6.4s
-	WORD $0x4ea1b9cd // fcvtzs v13.4s, v14.4s
-	WORD $0x4ea1b9ee // fcvtzs v14.4s, v15.4s
-	FMOVQ 144(R1), F15
-	VMOV V3.B16, V16.B16
-	WORD $0x4e20cdf0 // fmla v16.4s, v15.4s, v0.4s
-	VMOV V7.B16, V17.B16
-	WORD $0x4e24cdf1 // fmla v17.4s, v15.4s, v4.4s
+	FMOVQ 128(R5), F14
+	FMOVQ 128(R6), F15
+	WORD $0x6e20ddb0 // fmul v16.4s, v13.4s, v0.4s
+	WORD $0x6e21ddd1 // fmul v17.4s, v14.4s, v1.4s
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	WORD $0x6e22ddf1 // fmul v17.4s, v15.4s, v2.4s
+	WORD $0x4e23d631 // fadd v17.4s, v17.4s, v3.4s
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	WORD $0x4ea1ba10 // fcvtzs v16.4s, v16.4s
+	WORD $0x6e24ddad // fmul v13.4s, v13.4s, v4.4s
+	WORD $0x6e25ddce // fmul v14.4s, v14.4s, v5.4s
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	WORD $0x6e26ddee // fmul v14.4s, v15.4s, v6.4s
+	WORD $0x4e27d5ce // fadd v14.4s, v14.4s, v7.4s
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	WORD $0x4ea1b9ad // fcvtzs v13.4s, v13.4s
+	FMOVQ 144(R1), F14
 	FMOVQ 144(R5), F15
-	WORD $0x4e21cdf0 // fmla v16.4s, v15.4s, v1.4s
-	WORD $0x4e25cdf1 // fmla v17.4s, v15.4s, v5.4s
-	FMOVQ 144(R6), F15
-	WORD $0x4e22cdf0 // fmla v16.4s, v15.4s, v2.4s
-	WORD $0x4e26cdf1 // fmla v17.4s, v15.4s, v6.4s
-	WORD $0x4ea1ba0f // fcvtzs v15.4s, v16.4s
-	WORD $0x4ea1ba30 // fcvtzs v16.4s, v17.4s
+	FMOVQ 144(R6), F17
+	WORD $0x6e20ddd2 // fmul v18.4s, v14.4s, v0.4s
+	WORD $0x6e21ddf3 // fmul v19.4s, v15.4s, v1.4s
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	WORD $0x6e22de33 // fmul v19.4s, v17.4s, v2.4s
+	WORD $0x4e23d673 // fadd v19.4s, v19.4s, v3.4s
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	WORD $0x4ea1ba52 // fcvtzs v18.4s, v18.4s
+	WORD $0x6e24ddce // fmul v14.4s, v14.4s, v4.4s
+	WORD $0x6e25ddef // fmul v15.4s, v15.4s, v5.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	WORD $0x6e26de2f // fmul v15.4s, v17.4s, v6.4s
+	WORD $0x4e27d5ef // fadd v15.4s, v15.4s, v7.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	WORD $0x4ea1b9ce // fcvtzs v14.4s, v14.4s
+	WORD $0x0e614a0f // sqxtn v15.4h, v16.4s
+	WORD $0x4e614a4f // sqxtn2 v15.8h, v18.4s
 	WORD $0x0e6149ad // sqxtn v13.4h, v13.4s
-	WORD $0x4e6149ed // sqxtn2 v13.8h, v15.4s
+	WORD $0x4e6149cd // sqxtn2 v13.8h, v14.4s
+	FMOVQ 160(R1), F14
+	FMOVQ 160(R5), F16
+	FMOVQ 160(R6), F17
+	WORD $0x6e20ddd2 // fmul v18.4s, v14.4s, v0.4s
+	WORD $0x6e21de13 // fmul v19.4s, v16.4s, v1.4s
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	WORD $0x6e22de33 // fmul v19.4s, v17.4s, v2.4s
+	WORD $0x4e23d673 // fadd v19.4s, v19.4s, v3.4s
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	WORD $0x4ea1ba52 // fcvtzs v18.4s, v18.4s
+	WORD $0x6e24ddce // fmul v14.4s, v14.4s, v4.4s
+	WORD $0x6e25de10 // fmul v16.4s, v16.4s, v5.4s
+	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
+	WORD $0x6e26de30 // fmul v16.4s, v17.4s, v6.4s
+	WORD $0x4e27d610 // fadd v16.4s, v16.4s, v7.4s
+	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
+	WORD $0x4ea1b9ce // fcvtzs v14.4s, v14.4s
+	FMOVQ 176(R1), F16
+	FMOVQ 176(R5), F17
+	FMOVQ 176(R6), F19
+	WORD $0x6e20de14 // fmul v20.4s, v16.4s, v0.4s
+	WORD $0x6e21de35 // fmul v21.4s, v17.4s, v1.4s
+	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	WORD $0x6e22de75 // fmul v21.4s, v19.4s, v2.4s
+	WORD $0x4e23d6b5 // fadd v21.4s, v21.4s, v3.4s
+	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	WORD $0x4ea1ba94 // fcvtzs v20.4s, v20.4s
+	WORD $0x6e24de10 // fmul v16.4s, v16.4s, v4.4s
+	WORD $0x6e25de31 // fmul v17.4s, v17.4s, v5.4s
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	WORD $0x6e26de71 // fmul v17.4s, v19.4s, v6.4s
+	WORD $0x4e27d631 // fadd v17.4s, v17.4s, v7.4s
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	WORD $0x4ea1ba10 // fcvtzs v16.4s, v16.4s
+	WORD $0x0e614a51 // sqxtn v17.4h, v18.4s
+	WORD $0x4e614a91 // sqxtn2 v17.8h, v20.4s
 	WORD $0x0e6149ce // sqxtn v14.4h, v14.4s
 	WORD $0x4e614a0e // sqxtn2 v14.8h, v16.4s
-	FMOVQ 160(R1), F15
-	VMOV V3.B16, V16.B16
-	WORD $0x4e20cdf0 // fmla v16.4s, v15.4s, v0.4s
-	VMOV V7.B16, V17.B16
-	WORD $0x4e24cdf1 // fmla v17.4s, v15.4s, v4.4s
-	FMOVQ 160(R5), F15
-	WORD $0x4e21cdf0 // fmla v16.4s, v15.4s, v1.4s
-	WORD $0x4e25cdf1 // fmla v17.4s, v15.4s, v5.4s
-	FMOVQ 160(R6), F15
-	WORD $0x4e22cdf0 // fmla v16.4s, v15.4s, v2.4s
-	WORD $0x4e26cdf1 // fmla v17.4s, v15.4s, v6.4s
-	WORD $0x4ea1ba0f // fcvtzs v15.4s, v16.4s
-	WORD $0x4ea1ba30 // fcvtzs v16.4s, v17.4s
-	FMOVQ 176(R1), F17
-	VMOV V3.B16, V18.B16
-	WORD $0x4e20ce32 // fmla v18.4s, v17.4s, v0.4s
-	VMOV V7.B16, V19.B16
-	WORD $0x4e24ce33 // fmla v19.4s, v17.4s, v4.4s
-	FMOVQ 176(R5), F17
-	WORD $0x4e21ce32 // fmla v18.4s, v17.4s, v1.4s
-	WORD $0x4e25ce33 // fmla v19.4s, v17.4s, v5.4s
-	FMOVQ 176(R6), F17
-	WORD $0x4e22ce32 // fmla v18.4s, v17.4s, v2.4s
-	WORD $0x4e26ce33 // fmla v19.4s, v17.4s, v6.4s
-	WORD $0x4ea1ba51 // fcvtzs v17.4s, v18.4s
-	WORD $0x4ea1ba72 // fcvtzs v18.4s, v19.4s
-	WORD $0x0e6149ef // sqxtn v15.4h, v15.4s
-	WORD $0x4e614a2f // sqxtn2 v15.8h, v17.4s
-	WORD $0x0e614a10 // sqxtn v16.4h, v16.4s
-	WORD $0x4e614a50 // sqxtn2 v16.8h, v18.4s
+	WORD $0x2e2129ef // sqxtun v15.8b, v15.8h
+	WORD $0x6e212a2f // sqxtun2 v15.16b, v17.8h
 	WORD $0x2e2129ad // sqxtun v13.8b, v13.8h
-	WORD $0x6e2129ed // sqxtun2 v13.16b, v15.8h
-	WORD $0x2e2129ce // sqxtun v14.8b, v14.8h
-	WORD $0x6e212a0e // sqxtun2 v14.16b, v16.8h
-	WORD $0x6e2a6dad // umin v13.16b, v13.16b, v10.16b
-	WORD $0x4e0d016d // tbl v13.16b, {v11.16b}, v13.16b
-	WORD $0x6e2a6dce // umin v14.16b, v14.16b, v10.16b
-	WORD $0x4e0e018e // tbl v14.16b, {v12.16b}, v14.16b
-	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
+	WORD $0x6e2129cd // sqxtun2 v13.16b, v14.8h
+	WORD $0x6e296dee // umin v14.16b, v15.16b, v9.16b
+	WORD $0x4e0e016e // tbl v14.16b, {v11.16b}, v14.16b
+	WORD $0x6e296dad // umin v13.16b, v13.16b, v9.16b
+	WORD $0x4e0d018d // tbl v13.16b, {v12.16b}, v13.16b
+	WORD $0x4ead1dcd // orr v13.16b, v14.16b, v13.16b
 	ADD $512, R2, R7
 	PRFM (R7), PLDL1KEEP
 	ADD $576, R2, R7
 	PRFM (R7), PLDL1KEEP
 	FMOVQ 192(R1), F14
-	VMOV V3.B16, V15.B16
-	WORD $0x4e20cdcf // fmla v15.4s, v14.4s, v0.4s
-	VMOV V7.B16, V16.B16
-	WORD $0x4e24cdd0 // fmla v16.4s, v14.4s, v4.4s
-	FMOVQ 192(R5), F14
-	WORD $0x4e21cdcf // fmla v15.4s, v14.4s, v1.4s
-	WORD $0x4e25cdd0 // fmla v16.4s, v14.4s, v5.4s
-	FMOVQ 192(R6), F14
-	WORD $0x4e22cdcf // fmla v15.4s, v14.4s, v2.4s
-	WORD $0x4e26cdd0 // fmla v16.4s, v14.4s, v6.4s
-	WORD $0x4ea1b9ee // fcvtzs v14.4s, v15.4s
-	WORD $0x4ea1ba0f // fcvtzs v15.4s, v16.4s
-	FMOVQ 208(R1), F16
-	VMOV V3.B16, V17.B16
-	WORD $0x4e20ce11 // fmla v17.4s, v16.4s, v0.4s
-	VMOV V7.B16, V18.B16
-	WORD $0x4e24ce12 // fmla v18.4s, v16.4s, v4.4s
+	FMOVQ 192(R5), F15
+	FMOVQ 192(R6), F16
+	WORD $0x6e20ddd1 // fmul v17.4s, v14.4s, v0.4s
+	WORD $0x6e21ddf2 // fmul v18.4s, v15.4s, v1.4s
+	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
+	WORD $0x6e22de12 // fmul v18.4s, v16.4s, v2.4s
+	WORD $0x4e23d652 // fadd v18.4s, v18.4s, v3.4s
+	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
+	WORD $0x4ea1ba31 // fcvtzs v17.4s, v17.4s
+	WORD $0x6e24ddce // fmul v14.4s, v14.4s, v4.4s
+	WORD $0x6e25ddef // fmul v15.4s, v15.4s, v5.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	WORD $0x6e26de0f // fmul v15.4s, v16.4s, v6.4s
+	WORD $0x4e27d5ef // fadd v15.4s, v15.4s, v7.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	WORD $0x4ea1b9ce // fcvtzs v14.4s, v14.4s
+	FMOVQ 208(R1), F15
 	FMOVQ 208(R5), F16
-	WORD $0x4e21ce11 // fmla v17.4s, v16.4s, v1.4s
-	WORD $0x4e25ce12 // fmla v18.4s, v16.4s, v5.4s
-	FMOVQ 208(R6), F16
-	WORD $0x4e22ce11 // fmla v17.4s, v16.4s, v2.4s
-	WORD $0x4e26ce12 // fmla v18.4s, v16.4s, v6.4s
-	WORD $0x4ea1ba30 // fcvtzs v16.4s, v17.4s
-	WORD $0x4ea1ba51 // fcvtzs v17.4s, v18.4s
+	FMOVQ 208(R6), F18
+	WORD $0x6e20ddf3 // fmul v19.4s, v15.4s, v0.4s
+	WORD $0x6e21de14 // fmul v20.4s, v16.4s, v1.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x6e22de54 // fmul v20.4s, v18.4s, v2.4s
+	WORD $0x4e23d694 // fadd v20.4s, v20.4s, v3.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x4ea1ba73 // fcvtzs v19.4s, v19.4s
+	WORD $0x6e24ddef // fmul v15.4s, v15.4s, v4.4s
+	WORD $0x6e25de10 // fmul v16.4s, v16.4s, v5.4s
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	WORD $0x6e26de50 // fmul v16.4s, v18.4s, v6.4s
+	WORD $0x4e27d610 // fadd v16.4s, v16.4s, v7.4s
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	WORD $0x4ea1b9ef // fcvtzs v15.4s, v15.4s
+	WORD $0x0e614a30 // sqxtn v16.4h, v17.4s
+	WORD $0x4e614a70 // sqxtn2 v16.8h, v19.4s
 	WORD $0x0e6149ce // sqxtn v14.4h, v14.4s
-	WORD $0x4e614a0e // sqxtn2 v14.8h, v16.4s
-	WORD $0x0e6149ef // sqxtn v15.4h, v15.4s
-	WORD $0x4e614a2f // sqxtn2 v15.8h, v17.4s
-	FMOVQ 224(R1), F16
-	VMOV V3.B16, V17.B16
-	WORD $0x4e20ce11 // fmla v17.4s, v16.4s, v0.4s
-	VMOV V7.B16, V18.B16
-	WORD $0x4e24ce12 // fmla v18.4s, v16.4s, v4.4s
-	FMOVQ 224(R5), F16
-	WORD $0x4e21ce11 // fmla v17.4s, v16.4s, v1.4s
-	WORD $0x4e25ce12 // fmla v18.4s, v16.4s, v5.4s
-	FMOVQ 224(R6), F16
-	WORD $0x4e22ce11 // fmla v17.4s, v16.4s, v2.4s
-	WORD $0x4e26ce12 // fmla v18.4s, v16.4s, v6.4s
-	WORD $0x4ea1ba30 // fcvtzs v16.4s, v17.4s
-	WORD $0x4ea1ba51 // fcvtzs v17.4s, v18.4s
-	FMOVQ 240(R1), F18
-	WORD $0x4e20ce43 // fmla v3.4s, v18.4s, v0.4s
-	WORD $0x4e24ce47 // fmla v7.4s, v18.4s, v4.4s
-	FMOVQ 240(R5), F0
-	WORD $0x4e21cc03 // fmla v3.4s, v0.4s, v1.4s
-	WORD $0x4e25cc07 // fmla v7.4s, v0.4s, v5.4s
-	FMOVQ 240(R6), F0
-	WORD $0x4e22cc03 // fmla v3.4s, v0.4s, v2.4s
-	WORD $0x4e26cc07 // fmla v7.4s, v0.4s, v6.4s
-	WORD $0x4ea1b860 // fcvtzs v0.4s, v3.4s
-	WORD $0x4ea1b8e1 // fcvtzs v1.4s, v7.4s
-	WORD $0x0e614a02 // sqxtn v2.4h, v16.4s
+	WORD $0x4e6149ee // sqxtn2 v14.8h, v15.4s
+	FMOVQ 224(R1), F15
+	FMOVQ 224(R5), F17
+	FMOVQ 224(R6), F18
+	WORD $0x6e20ddf3 // fmul v19.4s, v15.4s, v0.4s
+	WORD $0x6e21de34 // fmul v20.4s, v17.4s, v1.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x6e22de54 // fmul v20.4s, v18.4s, v2.4s
+	WORD $0x4e23d694 // fadd v20.4s, v20.4s, v3.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x4ea1ba73 // fcvtzs v19.4s, v19.4s
+	WORD $0x6e24ddef // fmul v15.4s, v15.4s, v4.4s
+	WORD $0x6e25de31 // fmul v17.4s, v17.4s, v5.4s
+	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
+	WORD $0x6e26de51 // fmul v17.4s, v18.4s, v6.4s
+	WORD $0x4e27d631 // fadd v17.4s, v17.4s, v7.4s
+	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
+	WORD $0x4ea1b9ef // fcvtzs v15.4s, v15.4s
+	FMOVQ 240(R1), F17
+	FMOVQ 240(R5), F18
+	FMOVQ 240(R6), F20
+	WORD $0x6e20de20 // fmul v0.4s, v17.4s, v0.4s
+	WORD $0x6e21de41 // fmul v1.4s, v18.4s, v1.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x6e22de81 // fmul v1.4s, v20.4s, v2.4s
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
+	WORD $0x6e24de21 // fmul v1.4s, v17.4s, v4.4s
+	WORD $0x6e25de42 // fmul v2.4s, v18.4s, v5.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x6e26de82 // fmul v2.4s, v20.4s, v6.4s
+	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
+	WORD $0x0e614a62 // sqxtn v2.4h, v19.4s
 	WORD $0x4e614802 // sqxtn2 v2.8h, v0.4s
-	WORD $0x0e614a20 // sqxtn v0.4h, v17.4s
+	WORD $0x0e6149e0 // sqxtn v0.4h, v15.4s
 	WORD $0x4e614820 // sqxtn2 v0.8h, v1.4s
-	WORD $0x2e2129c1 // sqxtun v1.8b, v14.8h
+	WORD $0x2e212a01 // sqxtun v1.8b, v16.8h
 	WORD $0x6e212841 // sqxtun2 v1.16b, v2.8h
-	WORD $0x2e2129e2 // sqxtun v2.8b, v15.8h
+	WORD $0x2e2129c2 // sqxtun v2.8b, v14.8h
 	WORD $0x6e212802 // sqxtun2 v2.16b, v0.8h
-	WORD $0x6e2a6c20 // umin v0.16b, v1.16b, v10.16b
+	WORD $0x6e296c20 // umin v0.16b, v1.16b, v9.16b
 	WORD $0x4e000160 // tbl v0.16b, {v11.16b}, v0.16b
-	WORD $0x6e2a6c41 // umin v1.16b, v2.16b, v10.16b
+	WORD $0x6e296c41 // umin v1.16b, v2.16b, v9.16b
 	WORD $0x4e010181 // tbl v1.16b, {v12.16b}, v1.16b
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	VMOV V8.B16, V24.B16
-	VMOV V9.B16, V25.B16
+	VMOV V10.B16, V25.B16
 	VMOV V13.B16, V26.B16
 	VMOV V0.B16, V27.B16
 	MOVD words_len+8(FP), R1
@@ -8096,150 +8167,182 @@ more2:
 	ADD $128, R2, R7
 	PRFM (R7), PLDL1KEEP
 	FMOVQ 0(R1), F8
-	VMOV V3.B16, V9.B16
-	WORD $0x4e20cd09 // fmla v9.4s, v8.4s, v0.4s
-	VMOV V7.B16, V10.B16
-	WORD $0x4e24cd0a // fmla v10.4s, v8.4s, v4.4s
-	FMOVQ 0(R5), F8
-	WORD $0x4e21cd09 // fmla v9.4s, v8.4s, v1.4s
-	WORD $0x4e25cd0a // fmla v10.4s, v8.4s, v5.4s
-	FMOVQ 0(R6), F8
-	WORD $0x4e22cd09 // fmla v9.4s, v8.4s, v2.4s
-	WORD $0x4e26cd0a // fmla v10.4s, v8.4s, v6.4s
-	WORD $0x4ea1b928 // fcvtzs v8.4s, v9.4s
-	WORD $0x4ea1b949 // fcvtzs v9.4s, v10.4s
-	FMOVQ 16(R1), F10
-	VMOV V3.B16, V11.B16
-	WORD $0x4e20cd4b // fmla v11.4s, v10.4s, v0.4s
-	VMOV V7.B16, V12.B16
-	WORD $0x4e24cd4c // fmla v12.4s, v10.4s, v4.4s
+	FMOVQ 0(R5), F9
+	FMOVQ 0(R6), F10
+	WORD $0x6e20dd0b // fmul v11.4s, v8.4s, v0.4s
+	WORD $0x6e21dd2c // fmul v12.4s, v9.4s, v1.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD $0x6e22dd4c // fmul v12.4s, v10.4s, v2.4s
+	WORD $0x4e23d58c // fadd v12.4s, v12.4s, v3.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD $0x4ea1b96b // fcvtzs v11.4s, v11.4s
+	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
+	WORD $0x6e25dd29 // fmul v9.4s, v9.4s, v5.4s
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	WORD $0x6e26dd49 // fmul v9.4s, v10.4s, v6.4s
+	WORD $0x4e27d529 // fadd v9.4s, v9.4s, v7.4s
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	WORD $0x4ea1b908 // fcvtzs v8.4s, v8.4s
+	FMOVQ 16(R1), F9
 	FMOVQ 16(R5), F10
-	WORD $0x4e21cd4b // fmla v11.4s, v10.4s, v1.4s
-	WORD $0x4e25cd4c // fmla v12.4s, v10.4s, v5.4s
-	FMOVQ 16(R6), F10
-	WORD $0x4e22cd4b // fmla v11.4s, v10.4s, v2.4s
-	WORD $0x4e26cd4c // fmla v12.4s, v10.4s, v6.4s
-	WORD $0x4ea1b96a // fcvtzs v10.4s, v11.4s
-	WORD $0x4ea1b98b // fcvtzs v11.4s, v12.4s
+	FMOVQ 16(R6), F12
+	WORD $0x6e20dd2d // fmul v13.4s, v9.4s, v0.4s
+	WORD $0x6e21dd4e // fmul v14.4s, v10.4s, v1.4s
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	WORD $0x6e22dd8e // fmul v14.4s, v12.4s, v2.4s
+	WORD $0x4e23d5ce // fadd v14.4s, v14.4s, v3.4s
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	WORD $0x4ea1b9ad // fcvtzs v13.4s, v13.4s
+	WORD $0x6e24dd29 // fmul v9.4s, v9.4s, v4.4s
+	WORD $0x6e25dd4a // fmul v10.4s, v10.4s, v5.4s
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	WORD $0x6e26dd8a // fmul v10.4s, v12.4s, v6.4s
+	WORD $0x4e27d54a // fadd v10.4s, v10.4s, v7.4s
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	WORD $0x4ea1b929 // fcvtzs v9.4s, v9.4s
+	WORD $0x0e61496a // sqxtn v10.4h, v11.4s
+	WORD $0x4e6149aa // sqxtn2 v10.8h, v13.4s
 	WORD $0x0e614908 // sqxtn v8.4h, v8.4s
-	WORD $0x4e614948 // sqxtn2 v8.8h, v10.4s
+	WORD $0x4e614928 // sqxtn2 v8.8h, v9.4s
+	FMOVQ 32(R1), F9
+	FMOVQ 32(R5), F11
+	FMOVQ 32(R6), F12
+	WORD $0x6e20dd2d // fmul v13.4s, v9.4s, v0.4s
+	WORD $0x6e21dd6e // fmul v14.4s, v11.4s, v1.4s
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	WORD $0x6e22dd8e // fmul v14.4s, v12.4s, v2.4s
+	WORD $0x4e23d5ce // fadd v14.4s, v14.4s, v3.4s
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	WORD $0x4ea1b9ad // fcvtzs v13.4s, v13.4s
+	WORD $0x6e24dd29 // fmul v9.4s, v9.4s, v4.4s
+	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	WORD $0x6e26dd8b // fmul v11.4s, v12.4s, v6.4s
+	WORD $0x4e27d56b // fadd v11.4s, v11.4s, v7.4s
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	WORD $0x4ea1b929 // fcvtzs v9.4s, v9.4s
+	FMOVQ 48(R1), F11
+	FMOVQ 48(R5), F12
+	FMOVQ 48(R6), F14
+	WORD $0x6e20dd6f // fmul v15.4s, v11.4s, v0.4s
+	WORD $0x6e21dd90 // fmul v16.4s, v12.4s, v1.4s
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	WORD $0x6e22ddd0 // fmul v16.4s, v14.4s, v2.4s
+	WORD $0x4e23d610 // fadd v16.4s, v16.4s, v3.4s
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	WORD $0x4ea1b9ef // fcvtzs v15.4s, v15.4s
+	WORD $0x6e24dd6b // fmul v11.4s, v11.4s, v4.4s
+	WORD $0x6e25dd8c // fmul v12.4s, v12.4s, v5.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD $0x6e26ddcc // fmul v12.4s, v14.4s, v6.4s
+	WORD $0x4e27d58c // fadd v12.4s, v12.4s, v7.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD $0x4ea1b96b // fcvtzs v11.4s, v11.4s
+	WORD $0x0e6149ac // sqxtn v12.4h, v13.4s
+	WORD $0x4e6149ec // sqxtn2 v12.8h, v15.4s
 	WORD $0x0e614929 // sqxtn v9.4h, v9.4s
 	WORD $0x4e614969 // sqxtn2 v9.8h, v11.4s
-	FMOVQ 32(R1), F10
-	VMOV V3.B16, V11.B16
-	WORD $0x4e20cd4b // fmla v11.4s, v10.4s, v0.4s
-	VMOV V7.B16, V12.B16
-	WORD $0x4e24cd4c // fmla v12.4s, v10.4s, v4.4s
-	FMOVQ 32(R5), F10
-	WORD $0x4e21cd4b // fmla v11.4s, v10.4s, v1.4s
-	WORD $0x4e25cd4c // fmla v12.4s, v10.4s, v5.4s
-	FMOVQ 32(R6), F10
-	WORD $0x4e22cd4b // fmla v11.4s, v10.4s, v2.4s
-	WORD $0x4e26cd4c // fmla v12.4s, v10.4s, v6.4s
-	WORD $0x4ea1b96a // fcvtzs v10.4s, v11.4s
-	WORD $0x4ea1b98b // fcvtzs v11.4s, v12.4s
-	FMOVQ 48(R1), F12
-	VMOV V3.B16, V13.B16
-	WORD $0x4e20cd8d // fmla v13.4s, v12.4s, v0.4s
-	VMOV V7.B16, V14.B16
-	WORD $0x4e24cd8e // fmla v14.4s, v12.4s, v4.4s
-	FMOVQ 48(R5), F12
-	WORD $0x4e21cd8d // fmla v13.4s, v12.4s, v1.4s
-	WORD $0x4e25cd8e // fmla v14.4s, v12.4s, v5.4s
-	FMOVQ 48(R6), F12
-	WORD $0x4e22cd8d // fmla v13.4s, v12.4s, v2.4s
-	WORD $0x4e26cd8e // fmla v14.4s, v12.4s, v6.4s
-	WORD $0x4ea1b9ac // fcvtzs v12.4s, v13.4s
-	WORD $0x4ea1b9cd // fcvtzs v13.4s, v14.4s
-	WORD $0x0e61494a // sqxtn v10.4h, v10.4s
-	WORD $0x4e61498a // sqxtn2 v10.8h, v12.4s
-	WORD $0x0e61496b // sqxtn v11.4h, v11.4s
-	WORD $0x4e6149ab // sqxtn2 v11.8h, v13.4s
+	WORD $0x2e21294a // sqxtun v10.8b, v10.8h
+	WORD $0x6e21298a // sqxtun2 v10.16b, v12.8h
 	WORD $0x2e212908 // sqxtun v8.8b, v8.8h
-	WORD $0x6e212948 // sqxtun2 v8.16b, v10.8h
-	WORD $0x2e212929 // sqxtun v9.8b, v9.8h
-	WORD $0x6e212969 // sqxtun2 v9.16b, v11.8h
-	FMOVQ 2032(R26), F10
-	WORD $0x6e2a6d08 // umin v8.16b, v8.16b, v10.16b
+	WORD $0x6e212928 // sqxtun2 v8.16b, v9.8h
+	FMOVQ 2032(R26), F9
+	WORD $0x6e296d4a // umin v10.16b, v10.16b, v9.16b
 	FMOVQ 2016(R26), F11
-	WORD $0x4e080168 // tbl v8.16b, {v11.16b}, v8.16b
-	WORD $0x6e2a6d29 // umin v9.16b, v9.16b, v10.16b
+	WORD $0x4e0a016a // tbl v10.16b, {v11.16b}, v10.16b
+	WORD $0x6e296d08 // umin v8.16b, v8.16b, v9.16b
 	FMOVQ 2048(R26), F12
-	WORD $0x4e090189 // tbl v9.16b, {v12.16b}, v9.16b
-	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
+	WORD $0x4e080188 // tbl v8.16b, {v12.16b}, v8.16b
+	WORD $0x4ea81d48 // orr v8.16b, v10.16b, v8.16b
 	ADD $192, R2, R7
 	PRFM (R7), PLDL1KEEP
 	ADD $256, R2, R7
 	PRFM (R7), PLDL1KEEP
-	FMOVQ 64(R1), F9
-	VMOV V3.B16, V13.B16
-	WORD $0x4e20cd2d // fmla v13.4s, v9.4s, v0.4s
-	VMOV V7.B16, V14.B16
-	WORD $0x4e24cd2e // fmla v14.4s, v9.4s, v4.4s
-	FMOVQ 64(R5), F9
-	WORD $0x4e21cd2d // fmla v13.4s, v9.4s, v1.4s
-	WORD $0x4e25cd2e // fmla v14.4s, v9.4s, v5.4s
-	FMOVQ 64(R6), F9
-	WORD $0x4e22cd2d // fmla v13.4s, v9.4s, v2.4s
-	WORD $0x4e26cd2e // fmla v14.4s, v9.4s, v6.4s
-	WORD $0x4ea1b9a9 // fcvtzs v9.4s, v13.4s
-	WORD $0x4ea1b9cd // fcvtzs v13.4s, v14.4s
-	FMOVQ 80(R1), F14
-	VMOV V3.B16, V15.B16
-	WORD $0x4e20cdcf // fmla v15.4s, v14.4s, v0.4s
-	VMOV V7.B16, V16.B16
-	WORD $0x4e24cdd0 // fmla v16.4s, v14.4s, v4.4s
+	FMOVQ 64(R1), F10
+	FMOVQ 64(R5), F13
+	FMOVQ 64(R6), F14
+	WORD $0x6e20dd4f // fmul v15.4s, v10.4s, v0.4s
+	WORD $0x6e21ddb0 // fmul v16.4s, v13.4s, v1.4s
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	WORD $0x6e22ddd0 // fmul v16.4s, v14.4s, v2.4s
+	WORD $0x4e23d610 // fadd v16.4s, v16.4s, v3.4s
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	WORD $0x4ea1b9ef // fcvtzs v15.4s, v15.4s
+	WORD $0x6e24dd4a // fmul v10.4s, v10.4s, v4.4s
+	WORD $0x6e25ddad // fmul v13.4s, v13.4s, v5.4s
+	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
+	WORD $0x6e26ddcd // fmul v13.4s, v14.4s, v6.4s
+	WORD $0x4e27d5ad // fadd v13.4s, v13.4s, v7.4s
+	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
+	WORD $0x4ea1b94a // fcvtzs v10.4s, v10.4s
+	FMOVQ 80(R1), F13
 	FMOVQ 80(R5), F14
-	WORD $0x4e21cdcf // fmla v15.4s, v14.4s, v1.4s
-	WORD $0x4e25cdd0 // fmla v16.4s, v14.4s, v5.4s
-	FMOVQ 80(R6), F14
-	WORD $0x4e22cdcf // fmla v15.4s, v14.4s, v2.4s
-	WORD $0x4e26cdd0 // fmla v16.4s, v14.4s, v6.4s
-	WORD $0x4ea1b9ee // fcvtzs v14.4s, v15.4s
-	WORD $0x4ea1ba0f // fcvtzs v15.4s, v16.4s
-	WORD $0x0e614929 // sqxtn v9.4h, v9.4s
-	WORD $0x4e6149c9 // sqxtn2 v9.8h, v14.4s
+	FMOVQ 80(R6), F16
+	WORD $0x6e20ddb1 // fmul v17.4s, v13.4s, v0.4s
+	WORD $0x6e21ddd2 // fmul v18.4s, v14.4s, v1.4s
+	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
+	WORD $0x6e22de12 // fmul v18.4s, v16.4s, v2.4s
+	WORD $0x4e23d652 // fadd v18.4s, v18.4s, v3.4s
+	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
+	WORD $0x4ea1ba31 // fcvtzs v17.4s, v17.4s
+	WORD $0x6e24ddad // fmul v13.4s, v13.4s, v4.4s
+	WORD $0x6e25ddce // fmul v14.4s, v14.4s, v5.4s
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	WORD $0x6e26de0e // fmul v14.4s, v16.4s, v6.4s
+	WORD $0x4e27d5ce // fadd v14.4s, v14.4s, v7.4s
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	WORD $0x4ea1b9ad // fcvtzs v13.4s, v13.4s
+	WORD $0x0e6149ee // sqxtn v14.4h, v15.4s
+	WORD $0x4e614a2e // sqxtn2 v14.8h, v17.4s
+	WORD $0x0e61494a // sqxtn v10.4h, v10.4s
+	WORD $0x4e6149aa // sqxtn2 v10.8h, v13.4s
+	FMOVQ 96(R1), F13
+	FMOVQ 96(R5), F15
+	FMOVQ 96(R6), F16
+	WORD $0x6e20ddb1 // fmul v17.4s, v13.4s, v0.4s
+	WORD $0x6e21ddf2 // fmul v18.4s, v15.4s, v1.4s
+	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
+	WORD $0x6e22de12 // fmul v18.4s, v16.4s, v2.4s
+	WORD $0x4e23d652 // fadd v18.4s, v18.4s, v3.4s
+	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
+	WORD $0x4ea1ba31 // fcvtzs v17.4s, v17.4s
+	WORD $0x6e24ddad // fmul v13.4s, v13.4s, v4.4s
+	WORD $0x6e25ddef // fmul v15.4s, v15.4s, v5.4s
+	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
+	WORD $0x6e26de0f // fmul v15.4s, v16.4s, v6.4s
+	WORD $0x4e27d5ef // fadd v15.4s, v15.4s, v7.4s
+	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
+	WORD $0x4ea1b9ad // fcvtzs v13.4s, v13.4s
+	FMOVQ 112(R1), F15
+	FMOVQ 112(R5), F16
+	FMOVQ 112(R6), F18
+	WORD $0x6e20ddf3 // fmul v19.4s, v15.4s, v0.4s
+	WORD $0x6e21de14 // fmul v20.4s, v16.4s, v1.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x6e22de54 // fmul v20.4s, v18.4s, v2.4s
+	WORD $0x4e23d694 // fadd v20.4s, v20.4s, v3.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x4ea1ba73 // fcvtzs v19.4s, v19.4s
+	WORD $0x6e24ddef // fmul v15.4s, v15.4s, v4.4s
+	WORD $0x6e25de10 // fmul v16.4s, v16.4s, v5.4s
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	WORD $0x6e26de50 // fmul v16.4s, v18.4s, v6.4s
+	WORD $0x4e27d610 // fadd v16.4s, v16.4s, v7.4s
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	WORD $0x4ea1b9ef // fcvtzs v15.4s, v15.4s
+	WORD $0x0e614a30 // sqxtn v16.4h, v17.4s
+	WORD $0x4e614a70 // sqxtn2 v16.8h, v19.4s
 	WORD $0x0e6149ad // sqxtn v13.4h, v13.4s
 	WORD $0x4e6149ed // sqxtn2 v13.8h, v15.4s
-	FMOVQ 96(R1), F14
-	VMOV V3.B16, V15.B16
-	WORD $0x4e20cdcf // fmla v15.4s, v14.4s, v0.4s
-	VMOV V7.B16, V16.B16
-	WORD $0x4e24cdd0 // fmla v16.4s, v14.4s, v4.4s
-	FMOVQ 96(R5), F14
-	WORD $0x4e21cdcf // fmla v15.4s, v14.4s, v1.4s
-	WORD $0x4e25cdd0 // fmla v16.4s, v14.4s, v5.4s
-	FMOVQ 96(R6), F14
-	WORD $0x4e22cdcf // fmla v15.4s, v14.4s, v2.4s
-	WORD $0x4e26cdd0 // fmla v16.4s, v14.4s, v6.4s
-	WORD $0x4ea1b9ee // fcvtzs v14.4s, v15.4s
-	WORD $0x4ea1ba0f // fcvtzs v15.4s, v16.4s
-	FMOVQ 112(R1), F16
-	VMOV V3.B16, V17.B16
-	WORD $0x4e20ce11 // fmla v17.4s, v16.4s, v0.4s
-	VMOV V7.B16, V18.B16
-	WORD $0x4e24ce12 // fmla v18.4s, v16.4s, v4.4s
-	FMOVQ 112(R5), F16
-	WORD $0x4e21ce11 // fmla v17.4s, v16.4s, v1.4s
-	WORD $0x4e25ce12 // fmla v18.4s, v16.4s, v5.4s
-	FMOVQ 112(R6), F16
-	WORD $0x4e22ce11 // fmla v17.4s, v16.4s, v2.4s
-	WORD $0x4e26ce12 // fmla v18.4s, v16.4s, v6.4s
-	WORD $0x4ea1ba30 // fcvtzs v16.4s, v17.4s
-	WORD $0x4ea1ba51 // fcvtzs v17.4s, v18.4s
-	WORD $0x0e6149ce // sqxtn v14.4h, v14.4s
-	WORD $0x4e614a0e // sqxtn2 v14.8h, v16.4s
-	WORD $0x0e6149ef // sqxtn v15.4h, v15.4s
-	WORD $0x4e614a2f // sqxtn2 v15.8h, v17.4s
-	WORD $0x2e212929 // sqxtun v9.8b, v9.8h
-	WORD $0x6e2129c9 // sqxtun2 v9.16b, v14.8h
-	WORD $0x2e2129ad // sqxtun v13.8b, v13.8h
-	WORD $0x6e2129ed // sqxtun2 v13.16b, v15.8h
-	WORD $0x6e2a6d29 // umin v9.16b, v9.16b, v10.16b
-	WORD $0x4e090169 // tbl v9.16b, {v11.16b}, v9.16b
-	WORD $0x6e2a6dad // umin v13.16b, v13.16b, v10.16b
-	WORD $0x4e0d018d // tbl v13.16b, {v12.16b}, v13.16b
-	WORD $0x4ead1d29 // orr v9.16b, v9.16b, v13.16b
+	WORD $0x2e2129ce // sqxtun v14.8b, v14.8h
+	WORD $0x6e212a0e // sqxtun2 v14.16b, v16.8h
+	WORD $0x2e21294a // sqxtun v10.8b, v10.8h
+	WORD $0x6e2129aa // sqxtun2 v10.16b, v13.8h
+	WORD $0x6e296dcd // umin v13.16b, v14.16b, v9.16b
+	WORD $0x4e0d016d // tbl v13.16b, {v11.16b}, v13.16b
+	WORD $0x6e296d4a // umin v10.16b, v10.16b, v9.16b
+	WORD $0x4e0a018a // tbl v10.16b, {v12.16b}, v10.16b
+	WORD $0x4eaa1daa // orr v10.16b, v13.16b, v10.16b
 	ADD $320, R2, R7
 	PRFM (R7), PLDL1KEEP
 	ADD $384, R2, R7
@@ -8247,147 +8350,179 @@ more2:
 	ADD $448, R2, R7
 	PRFM (R7), PLDL1KEEP
 	FMOVQ 128(R1), F13
-	VMOV V3.B16, V14.B16
-	WORD $0x4e20cdae // fmla v14.4s, v13.4s, v0.4s
-	VMOV V7.B16, V15.B16
-	WORD $0x4e24cdaf // fmla v15.4s, v13.4s, v4.4s
-	FMOVQ 128(R5), F13
-	WORD $0x4e21cdae // fmla v14.4s, v13.4s, v1.4s
-	WORD $0x4e25cdaf // fmla v15.4s, v13.4s, v5.4s
-	FMOVQ 128(R6), F13
-	WORD $0x4e22cdae // fmla v14.4s, v13.4s, v2.4s
-	WORD $0x4e26cdaf // fmla v15.4s, v13.4s, v6.4s
-	WORD $0x4ea1b9cd // fcvtzs v13.4s, v14.4s
-	WORD $0x4ea1b9ee // fcvtzs v14.4s, v15.4s
-	FMOVQ 144(R1), F15
-	VMOV V3.B16, V16.B16
-	WORD $0x4e20cdf0 // fmla v16.4s, v15.4s, v0.4s
-	VMOV V7.B16, V17.B16
-	WORD $0x4e24cdf1 // fmla v17.4s, v15.4s, v4.4s
+	FMOVQ 128(R5), F14
+	FMOVQ 128(R6), F15
+	WORD $0x6e20ddb0 // fmul v16.4s, v13.4s, v0.4s
+	WORD $0x6e21ddd1 // fmul v17.4s, v14.4s, v1.4s
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	WORD $0x6e22ddf1 // fmul v17.4s, v15.4s, v2.4s
+	WORD $0x4e23d631 // fadd v17.4s, v17.4s, v3.4s
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	WORD $0x4ea1ba10 // fcvtzs v16.4s, v16.4s
+	WORD $0x6e24ddad // fmul v13.4s, v13.4s, v4.4s
+	WORD $0x6e25ddce // fmul v14.4s, v14.4s, v5.4s
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	WORD $0x6e26ddee // fmul v14.4s, v15.4s, v6.4s
+	WORD $0x4e27d5ce // fadd v14.4s, v14.4s, v7.4s
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	WORD $0x4ea1b9ad // fcvtzs v13.4s, v13.4s
+	FMOVQ 144(R1), F14
 	FMOVQ 144(R5), F15
-	WORD $0x4e21cdf0 // fmla v16.4s, v15.4s, v1.4s
-	WORD $0x4e25cdf1 // fmla v17.4s, v15.4s, v5.4s
-	FMOVQ 144(R6), F15
-	WORD $0x4e22cdf0 // fmla v16.4s, v15.4s, v2.4s
-	WORD $0x4e26cdf1 // fmla v17.4s, v15.4s, v6.4s
-	WORD $0x4ea1ba0f // fcvtzs v15.4s, v16.4s
-	WORD $0x4ea1ba30 // fcvtzs v16.4s, v17.4s
+	FMOVQ 144(R6), F17
+	WORD $0x6e20ddd2 // fmul v18.4s, v14.4s, v0.4s
+	WORD $0x6e21ddf3 // fmul v19.4s, v15.4s, v1.4s
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	WORD $0x6e22de33 // fmul v19.4s, v17.4s, v2.4s
+	WORD $0x4e23d673 // fadd v19.4s, v19.4s, v3.4s
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	WORD $0x4ea1ba52 // fcvtzs v18.4s, v18.4s
+	WORD $0x6e24ddce // fmul v14.4s, v14.4s, v4.4s
+	WORD $0x6e25ddef // fmul v15.4s, v15.4s, v5.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	WORD $0x6e26de2f // fmul v15.4s, v17.4s, v6.4s
+	WORD $0x4e27d5ef // fadd v15.4s, v15.4s, v7.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	WORD $0x4ea1b9ce // fcvtzs v14.4s, v14.4s
+	WORD $0x0e614a0f // sqxtn v15.4h, v16.4s
+	WORD $0x4e614a4f // sqxtn2 v15.8h, v18.4s
 	WORD $0x0e6149ad // sqxtn v13.4h, v13.4s
-	WORD $0x4e6149ed // sqxtn2 v13.8h, v15.4s
+	WORD $0x4e6149cd // sqxtn2 v13.8h, v14.4s
+	FMOVQ 160(R1), F14
+	FMOVQ 160(R5), F16
+	FMOVQ 160(R6), F17
+	WORD $0x6e20ddd2 // fmul v18.4s, v14.4s, v0.4s
+	WORD $0x6e21de13 // fmul v19.4s, v16.4s, v1.4s
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	WORD $0x6e22de33 // fmul v19.4s, v17.4s, v2.4s
+	WORD $0x4e23d673 // fadd v19.4s, v19.4s, v3.4s
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	WORD $0x4ea1ba52 // fcvtzs v18.4s, v18.4s
+	WORD $0x6e24ddce // fmul v14.4s, v14.4s, v4.4s
+	WORD $0x6e25de10 // fmul v16.4s, v16.4s, v5.4s
+	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
+	WORD $0x6e26de30 // fmul v16.4s, v17.4s, v6.4s
+	WORD $0x4e27d610 // fadd v16.4s, v16.4s, v7.4s
+	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
+	WORD $0x4ea1b9ce // fcvtzs v14.4s, v14.4s
+	FMOVQ 176(R1), F16
+	FMOVQ 176(R5), F17
+	FMOVQ 176(R6), F19
+	WORD $0x6e20de14 // fmul v20.4s, v16.4s, v0.4s
+	WORD $0x6e21de35 // fmul v21.4s, v17.4s, v1.4s
+	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	WORD $0x6e22de75 // fmul v21.4s, v19.4s, v2.4s
+	WORD $0x4e23d6b5 // fadd v21.4s, v21.4s, v3.4s
+	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	WORD $0x4ea1ba94 // fcvtzs v20.4s, v20.4s
+	WORD $0x6e24de10 // fmul v16.4s, v16.4s, v4.4s
+	WORD $0x6e25de31 // fmul v17.4s, v17.4s, v5.4s
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	WORD $0x6e26de71 // fmul v17.4s, v19.4s, v6.4s
+	WORD $0x4e27d631 // fadd v17.4s, v17.4s, v7.4s
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	WORD $0x4ea1ba10 // fcvtzs v16.4s, v16.4s
+	WORD $0x0e614a51 // sqxtn v17.4h, v18.4s
+	WORD $0x4e614a91 // sqxtn2 v17.8h, v20.4s
 	WORD $0x0e6149ce // sqxtn v14.4h, v14.4s
 	WORD $0x4e614a0e // sqxtn2 v14.8h, v16.4s
-	FMOVQ 160(R1), F15
-	VMOV V3.B16, V16.B16
-	WORD $0x4e20cdf0 // fmla v16.4s, v15.4s, v0.4s
-	VMOV V7.B16, V17.B16
-	WORD $0x4e24cdf1 // fmla v17.4s, v15.4s, v4.4s
-	FMOVQ 160(R5), F15
-	WORD $0x4e21cdf0 // fmla v16.4s, v15.4s, v1.4s
-	WORD $0x4e25cdf1 // fmla v17.4s, v15.4s, v5.4s
-	FMOVQ 160(R6), F15
-	WORD $0x4e22cdf0 // fmla v16.4s, v15.4s, v2.4s
-	WORD $0x4e26cdf1 // fmla v17.4s, v15.4s, v6.4s
-	WORD $0x4ea1ba0f // fcvtzs v15.4s, v16.4s
-	WORD $0x4ea1ba30 // fcvtzs v16.4s, v17.4s
-	FMOVQ 176(R1), F17
-	VMOV V3.B16, V18.B16
-	WORD $0x4e20ce32 // fmla v18.4s, v17.4s, v0.4s
-	VMOV V7.B16, V19.B16
-	WORD $0x4e24ce33 // fmla v19.4s, v17.4s, v4.4s
-	FMOVQ 176(R5), F17
-	WORD $0x4e21ce32 // fmla v18.4s, v17.4s, v1.4s
-	WORD $0x4e25ce33 // fmla v19.4s, v17.4s, v5.4s
-	FMOVQ 176(R6), F17
-	WORD $0x4e22ce32 // fmla v18.4s, v17.4s, v2.4s
-	WORD $0x4e26ce33 // fmla v19.4s, v17.4s, v6.4s
-	WORD $0x4ea1ba51 // fcvtzs v17.4s, v18.4s
-	WORD $0x4ea1ba72 // fcvtzs v18.4s, v19.4s
-	WORD $0x0e6149ef // sqxtn v15.4h, v15.4s
-	WORD $0x4e614a2f // sqxtn2 v15.8h, v17.4s
-	WORD $0x0e614a10 // sqxtn v16.4h, v16.4s
-	WORD $0x4e614a50 // sqxtn2 v16.8h, v18.4s
+	WORD $0x2e2129ef // sqxtun v15.8b, v15.8h
+	WORD $0x6e212a2f // sqxtun2 v15.16b, v17.8h
 	WORD $0x2e2129ad // sqxtun v13.8b, v13.8h
-	WORD $0x6e2129ed // sqxtun2 v13.16b, v15.8h
-	WORD $0x2e2129ce // sqxtun v14.8b, v14.8h
-	WORD $0x6e212a0e // sqxtun2 v14.16b, v16.8h
-	WORD $0x6e2a6dad // umin v13.16b, v13.16b, v10.16b
-	WORD $0x4e0d016d // tbl v13.16b, {v11.16b}, v13.16b
-	WORD $0x6e2a6dce // umin v14.16b, v14.16b, v10.16b
-	WORD $0x4e0e018e // tbl v14.16b, {v12.16b}, v14.16b
-	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
+	WORD $0x6e2129cd // sqxtun2 v13.16b, v14.8h
+	WORD $0x6e296dee // umin v14.16b, v15.16b, v9.16b
+	WORD $0x4e0e016e // tbl v14.16b, {v11.16b}, v14.16b
+	WORD $0x6e296dad // umin v13.16b, v13.16b, v9.16b
+	WORD $0x4e0d018d // tbl v13.16b, {v12.16b}, v13.16b
+	WORD $0x4ead1dcd // orr v13.16b, v14.16b, v13.16b
 	ADD $512, R2, R7
 	PRFM (R7), PLDL1KEEP
 	ADD $576, R2, R7
 	PRFM (R7), PLDL1KEEP
 	FMOVQ 192(R1), F14
-	VMOV V3.B16, V15.B16
-	WORD $0x4e20cdcf // fmla v15.4s, v14.4s, v0.4s
-	VMOV V7.B16, V16.B16
-	WORD $0x4e24cdd0 // fmla v16.4s, v14.4s, v4.4s
-	FMOVQ 192(R5), F14
-	WORD $0x4e21cdcf // fmla v15.4s, v14.4s, v1.4s
-	WORD $0x4e25cdd0 // fmla v16.4s, v14.4s, v5.4s
-	FMOVQ 192(R6), F14
-	WORD $0x4e22cdcf // fmla v15.4s, v14.4s, v2.4s
-	WORD $0x4e26cdd0 // fmla v16.4s, v14.4s, v6.4s
-	WORD $0x4ea1b9ee // fcvtzs v14.4s, v15.4s
-	WORD $0x4ea1ba0f // fcvtzs v15.4s, v16.4s
-	FMOVQ 208(R1), F16
-	VMOV V3.B16, V17.B16
-	WORD $0x4e20ce11 // fmla v17.4s, v16.4s, v0.4s
-	VMOV V7.B16, V18.B16
-	WORD $0x4e24ce12 // fmla v18.4s, v16.4s, v4.4s
+	FMOVQ 192(R5), F15
+	FMOVQ 192(R6), F16
+	WORD $0x6e20ddd1 // fmul v17.4s, v14.4s, v0.4s
+	WORD $0x6e21ddf2 // fmul v18.4s, v15.4s, v1.4s
+	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
+	WORD $0x6e22de12 // fmul v18.4s, v16.4s, v2.4s
+	WORD $0x4e23d652 // fadd v18.4s, v18.4s, v3.4s
+	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
+	WORD $0x4ea1ba31 // fcvtzs v17.4s, v17.4s
+	WORD $0x6e24ddce // fmul v14.4s, v14.4s, v4.4s
+	WORD $0x6e25ddef // fmul v15.4s, v15.4s, v5.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	WORD $0x6e26de0f // fmul v15.4s, v16.4s, v6.4s
+	WORD $0x4e27d5ef // fadd v15.4s, v15.4s, v7.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	WORD $0x4ea1b9ce // fcvtzs v14.4s, v14.4s
+	FMOVQ 208(R1), F15
 	FMOVQ 208(R5), F16
-	WORD $0x4e21ce11 // fmla v17.4s, v16.4s, v1.4s
-	WORD $0x4e25ce12 // fmla v18.4s, v16.4s, v5.4s
-	FMOVQ 208(R6), F16
-	WORD $0x4e22ce11 // fmla v17.4s, v16.4s, v2.4s
-	WORD $0x4e26ce12 // fmla v18.4s, v16.4s, v6.4s
-	WORD $0x4ea1ba30 // fcvtzs v16.4s, v17.4s
-	WORD $0x4ea1ba51 // fcvtzs v17.4s, v18.4s
+	FMOVQ 208(R6), F18
+	WORD $0x6e20ddf3 // fmul v19.4s, v15.4s, v0.4s
+	WORD $0x6e21de14 // fmul v20.4s, v16.4s, v1.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x6e22de54 // fmul v20.4s, v18.4s, v2.4s
+	WORD $0x4e23d694 // fadd v20.4s, v20.4s, v3.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x4ea1ba73 // fcvtzs v19.4s, v19.4s
+	WORD $0x6e24ddef // fmul v15.4s, v15.4s, v4.4s
+	WORD $0x6e25de10 // fmul v16.4s, v16.4s, v5.4s
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	WORD $0x6e26de50 // fmul v16.4s, v18.4s, v6.4s
+	WORD $0x4e27d610 // fadd v16.4s, v16.4s, v7.4s
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	WORD $0x4ea1b9ef // fcvtzs v15.4s, v15.4s
+	WORD $0x0e614a30 // sqxtn v16.4h, v17.4s
+	WORD $0x4e614a70 // sqxtn2 v16.8h, v19.4s
 	WORD $0x0e6149ce // sqxtn v14.4h, v14.4s
-	WORD $0x4e614a0e // sqxtn2 v14.8h, v16.4s
+	WORD $0x4e6149ee // sqxtn2 v14.8h, v15.4s
+	FMOVQ 224(R1), F15
+	FMOVQ 224(R5), F17
+	FMOVQ 224(R6), F18
+	WORD $0x6e20ddf3 // fmul v19.4s, v15.4s, v0.4s
+	WORD $0x6e21de34 // fmul v20.4s, v17.4s, v1.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x6e22de54 // fmul v20.4s, v18.4s, v2.4s
+	WORD $0x4e23d694 // fadd v20.4s, v20.4s, v3.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x4ea1ba73 // fcvtzs v19.4s, v19.4s
+	WORD $0x6e24ddef // fmul v15.4s, v15.4s, v4.4s
+	WORD $0x6e25de31 // fmul v17.4s, v17.4s, v5.4s
+	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
+	WORD $0x6e26de51 // fmul v17.4s, v18.4s, v6.4s
+	WORD $0x4e27d631 // fadd v17.4s, v17.4s, v7.4s
+	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
+	WORD $0x4ea1b9ef // fcvtzs v15.4s, v15.4s
+	FMOVQ 240(R1), F17
+	FMOVQ 240(R5), F18
+	FMOVQ 240(R6), F20
+	WORD $0x6e20de35 // fmul v21.4s, v17.4s, v0.4s
+	WORD $0x6e21de56 // fmul v22.4s, v18.4s, v1.4s
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+	WORD $0x6e22de96 // fmul v22.4s, v20.4s, v2.4s
+	WORD $0x4e23d6d6 // fadd v22.4s, v22.4s, v3.4s
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+	WORD $0x4ea1bab5 // fcvtzs v21.4s, v21.4s
+	WORD $0x6e24de31 // fmul v17.4s, v17.4s, v4.4s
+	WORD $0x6e25de52 // fmul v18.4s, v18.4s, v5.4s
+	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
+	WORD $0x6e26de92 // fmul v18.4s, v20.4s, v6.4s
+	WORD $0x4e27d652 // fadd v18.4s, v18.4s, v7.4s
+	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
+	WORD $0x4ea1ba31 // fcvtzs v17.4s, v17.4s
+	WORD $0x0e614a72 // sqxtn v18.4h, v19.4s
+	WORD $0x4e614ab2 // sqxtn2 v18.8h, v21.4s
 	WORD $0x0e6149ef // sqxtn v15.4h, v15.4s
 	WORD $0x4e614a2f // sqxtn2 v15.8h, v17.4s
-	FMOVQ 224(R1), F16
-	VMOV V3.B16, V17.B16
-	WORD $0x4e20ce11 // fmla v17.4s, v16.4s, v0.4s
-	VMOV V7.B16, V18.B16
-	WORD $0x4e24ce12 // fmla v18.4s, v16.4s, v4.4s
-	FMOVQ 224(R5), F16
-	WORD $0x4e21ce11 // fmla v17.4s, v16.4s, v1.4s
-	WORD $0x4e25ce12 // fmla v18.4s, v16.4s, v5.4s
-	FMOVQ 224(R6), F16
-	WORD $0x4e22ce11 // fmla v17.4s, v16.4s, v2.4s
-	WORD $0x4e26ce12 // fmla v18.4s, v16.4s, v6.4s
-	WORD $0x4ea1ba30 // fcvtzs v16.4s, v17.4s
-	WORD $0x4ea1ba51 // fcvtzs v17.4s, v18.4s
-	FMOVQ 240(R1), F18
-	VMOV V3.B16, V19.B16
-	WORD $0x4e20ce53 // fmla v19.4s, v18.4s, v0.4s
-	VMOV V7.B16, V20.B16
-	WORD $0x4e24ce54 // fmla v20.4s, v18.4s, v4.4s
-	FMOVQ 240(R5), F18
-	WORD $0x4e21ce53 // fmla v19.4s, v18.4s, v1.4s
-	WORD $0x4e25ce54 // fmla v20.4s, v18.4s, v5.4s
-	FMOVQ 240(R6), F18
-	WORD $0x4e22ce53 // fmla v19.4s, v18.4s, v2.4s
-	WORD $0x4e26ce54 // fmla v20.4s, v18.4s, v6.4s
-	WORD $0x4ea1ba72 // fcvtzs v18.4s, v19.4s
-	WORD $0x4ea1ba93 // fcvtzs v19.4s, v20.4s
-	WORD $0x0e614a10 // sqxtn v16.4h, v16.4s
-	WORD $0x4e614a50 // sqxtn2 v16.8h, v18.4s
-	WORD $0x0e614a31 // sqxtn v17.4h, v17.4s
-	WORD $0x4e614a71 // sqxtn2 v17.8h, v19.4s
+	WORD $0x2e212a10 // sqxtun v16.8b, v16.8h
+	WORD $0x6e212a50 // sqxtun2 v16.16b, v18.8h
 	WORD $0x2e2129ce // sqxtun v14.8b, v14.8h
-	WORD $0x6e212a0e // sqxtun2 v14.16b, v16.8h
-	WORD $0x2e2129ef // sqxtun v15.8b, v15.8h
-	WORD $0x6e212a2f // sqxtun2 v15.16b, v17.8h
-	WORD $0x6e2a6dce // umin v14.16b, v14.16b, v10.16b
-	WORD $0x4e0e016e // tbl v14.16b, {v11.16b}, v14.16b
-	WORD $0x6e2a6def // umin v15.16b, v15.16b, v10.16b
-	WORD $0x4e0f018f // tbl v15.16b, {v12.16b}, v15.16b
-	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
+	WORD $0x6e2129ee // sqxtun2 v14.16b, v15.8h
+	WORD $0x6e296e0f // umin v15.16b, v16.16b, v9.16b
+	WORD $0x4e0f016f // tbl v15.16b, {v11.16b}, v15.16b
+	WORD $0x6e296dce // umin v14.16b, v14.16b, v9.16b
+	WORD $0x4e0e018e // tbl v14.16b, {v12.16b}, v14.16b
+	WORD $0x4eae1dee // orr v14.16b, v15.16b, v14.16b
 	ADD $640, R2, R7
 	PRFM (R7), PLDL1KEEP
 	ADD $704, R2, R7
@@ -8397,74 +8532,90 @@ more2:
 	CSEL LT, R7, R4, R7
 	PRFM (R7), PLDL1KEEP
 	FMOVQ 256(R1), F15
-	VMOV V3.B16, V16.B16
-	WORD $0x4e20cdf0 // fmla v16.4s, v15.4s, v0.4s
-	VMOV V7.B16, V17.B16
-	WORD $0x4e24cdf1 // fmla v17.4s, v15.4s, v4.4s
-	FMOVQ 256(R5), F15
-	WORD $0x4e21cdf0 // fmla v16.4s, v15.4s, v1.4s
-	WORD $0x4e25cdf1 // fmla v17.4s, v15.4s, v5.4s
-	FMOVQ 256(R6), F15
-	WORD $0x4e22cdf0 // fmla v16.4s, v15.4s, v2.4s
-	WORD $0x4e26cdf1 // fmla v17.4s, v15.4s, v6.4s
-	WORD $0x4ea1ba0f // fcvtzs v15.4s, v16.4s
-	WORD $0x4ea1ba30 // fcvtzs v16.4s, v17.4s
-	FMOVQ 272(R1), F17
-	VMOV V3.B16, V18.B16
-	WORD $0x4e20ce32 // fmla v18.4s, v17.4s, v0.4s
-	VMOV V7.B16, V19.B16
-	WORD $0x4e24ce33 // fmla v19.4s, v17.4s, v4.4s
+	FMOVQ 256(R5), F16
+	FMOVQ 256(R6), F17
+	WORD $0x6e20ddf2 // fmul v18.4s, v15.4s, v0.4s
+	WORD $0x6e21de13 // fmul v19.4s, v16.4s, v1.4s
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	WORD $0x6e22de33 // fmul v19.4s, v17.4s, v2.4s
+	WORD $0x4e23d673 // fadd v19.4s, v19.4s, v3.4s
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	WORD $0x4ea1ba52 // fcvtzs v18.4s, v18.4s
+	WORD $0x6e24ddef // fmul v15.4s, v15.4s, v4.4s
+	WORD $0x6e25de10 // fmul v16.4s, v16.4s, v5.4s
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	WORD $0x6e26de30 // fmul v16.4s, v17.4s, v6.4s
+	WORD $0x4e27d610 // fadd v16.4s, v16.4s, v7.4s
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	WORD $0x4ea1b9ef // fcvtzs v15.4s, v15.4s
+	FMOVQ 272(R1), F16
 	FMOVQ 272(R5), F17
-	WORD $0x4e21ce32 // fmla v18.4s, v17.4s, v1.4s
-	WORD $0x4e25ce33 // fmla v19.4s, v17.4s, v5.4s
-	FMOVQ 272(R6), F17
-	WORD $0x4e22ce32 // fmla v18.4s, v17.4s, v2.4s
-	WORD $0x4e26ce33 // fmla v19.4s, v17.4s, v6.4s
-	WORD $0x4ea1ba51 // fcvtzs v17.4s, v18.4s
-	WORD $0x4ea1ba72 // fcvtzs v18.4s, v19.4s
+	FMOVQ 272(R6), F19
+	WORD $0x6e20de14 // fmul v20.4s, v16.4s, v0.4s
+	WORD $0x6e21de35 // fmul v21.4s, v17.4s, v1.4s
+	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	WORD $0x6e22de75 // fmul v21.4s, v19.4s, v2.4s
+	WORD $0x4e23d6b5 // fadd v21.4s, v21.4s, v3.4s
+	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	WORD $0x4ea1ba94 // fcvtzs v20.4s, v20.4s
+	WORD $0x6e24de10 // fmul v16.4s, v16.4s, v4.4s
+	WORD $0x6e25de31 // fmul v17.4s, v17.4s, v5.4s
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	WORD $0x6e26de71 // fmul v17.4s, v19.4s, v6.4s
+	WORD $0x4e27d631 // fadd v17.4s, v17.4s, v7.4s
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	WORD $0x4ea1ba10 // fcvtzs v16.4s, v16.4s
+	WORD $0x0e614a51 // sqxtn v17.4h, v18.4s
+	WORD $0x4e614a91 // sqxtn2 v17.8h, v20.4s
 	WORD $0x0e6149ef // sqxtn v15.4h, v15.4s
-	WORD $0x4e614a2f // sqxtn2 v15.8h, v17.4s
+	WORD $0x4e614a0f // sqxtn2 v15.8h, v16.4s
+	FMOVQ 288(R1), F16
+	FMOVQ 288(R5), F18
+	FMOVQ 288(R6), F19
+	WORD $0x6e20de14 // fmul v20.4s, v16.4s, v0.4s
+	WORD $0x6e21de55 // fmul v21.4s, v18.4s, v1.4s
+	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	WORD $0x6e22de75 // fmul v21.4s, v19.4s, v2.4s
+	WORD $0x4e23d6b5 // fadd v21.4s, v21.4s, v3.4s
+	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	WORD $0x4ea1ba94 // fcvtzs v20.4s, v20.4s
+	WORD $0x6e24de10 // fmul v16.4s, v16.4s, v4.4s
+	WORD $0x6e25de52 // fmul v18.4s, v18.4s, v5.4s
+	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
+	WORD $0x6e26de72 // fmul v18.4s, v19.4s, v6.4s
+	WORD $0x4e27d652 // fadd v18.4s, v18.4s, v7.4s
+	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
+	WORD $0x4ea1ba10 // fcvtzs v16.4s, v16.4s
+	FMOVQ 304(R1), F18
+	FMOVQ 304(R5), F19
+	FMOVQ 304(R6), F21
+	WORD $0x6e20de56 // fmul v22.4s, v18.4s, v0.4s
+	WORD $0x6e21de77 // fmul v23.4s, v19.4s, v1.4s
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	WORD $0x6e22deb7 // fmul v23.4s, v21.4s, v2.4s
+	WORD $0x4e23d6f7 // fadd v23.4s, v23.4s, v3.4s
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	WORD $0x4ea1bad6 // fcvtzs v22.4s, v22.4s
+	WORD $0x6e24de52 // fmul v18.4s, v18.4s, v4.4s
+	WORD $0x6e25de73 // fmul v19.4s, v19.4s, v5.4s
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	WORD $0x6e26deb3 // fmul v19.4s, v21.4s, v6.4s
+	WORD $0x4e27d673 // fadd v19.4s, v19.4s, v7.4s
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	WORD $0x4ea1ba52 // fcvtzs v18.4s, v18.4s
+	WORD $0x0e614a93 // sqxtn v19.4h, v20.4s
+	WORD $0x4e614ad3 // sqxtn2 v19.8h, v22.4s
 	WORD $0x0e614a10 // sqxtn v16.4h, v16.4s
 	WORD $0x4e614a50 // sqxtn2 v16.8h, v18.4s
-	FMOVQ 288(R1), F17
-	VMOV V3.B16, V18.B16
-	WORD $0x4e20ce32 // fmla v18.4s, v17.4s, v0.4s
-	VMOV V7.B16, V19.B16
-	WORD $0x4e24ce33 // fmla v19.4s, v17.4s, v4.4s
-	FMOVQ 288(R5), F17
-	WORD $0x4e21ce32 // fmla v18.4s, v17.4s, v1.4s
-	WORD $0x4e25ce33 // fmla v19.4s, v17.4s, v5.4s
-	FMOVQ 288(R6), F17
-	WORD $0x4e22ce32 // fmla v18.4s, v17.4s, v2.4s
-	WORD $0x4e26ce33 // fmla v19.4s, v17.4s, v6.4s
-	WORD $0x4ea1ba51 // fcvtzs v17.4s, v18.4s
-	WORD $0x4ea1ba72 // fcvtzs v18.4s, v19.4s
-	FMOVQ 304(R1), F19
-	VMOV V3.B16, V20.B16
-	WORD $0x4e20ce74 // fmla v20.4s, v19.4s, v0.4s
-	VMOV V7.B16, V21.B16
-	WORD $0x4e24ce75 // fmla v21.4s, v19.4s, v4.4s
-	FMOVQ 304(R5), F19
-	WORD $0x4e21ce74 // fmla v20.4s, v19.4s, v1.4s
-	WORD $0x4e25ce75 // fmla v21.4s, v19.4s, v5.4s
-	FMOVQ 304(R6), F19
-	WORD $0x4e22ce74 // fmla v20.4s, v19.4s, v2.4s
-	WORD $0x4e26ce75 // fmla v21.4s, v19.4s, v6.4s
-	WORD $0x4ea1ba93 // fcvtzs v19.4s, v20.4s
-	WORD $0x4ea1bab4 // fcvtzs v20.4s, v21.4s
-	WORD $0x0e614a31 // sqxtn v17.4h, v17.4s
-	WORD $0x4e614a71 // sqxtn2 v17.8h, v19.4s
-	WORD $0x0e614a52 // sqxtn v18.4h, v18.4s
-	WORD $0x4e614a92 // sqxtn2 v18.8h, v20.4s
+	WORD $0x2e212a31 // sqxtun v17.8b, v17.8h
+	WORD $0x6e212a71 // sqxtun2 v17.16b, v19.8h
 	WORD $0x2e2129ef // sqxtun v15.8b, v15.8h
-	WORD $0x6e212a2f // sqxtun2 v15.16b, v17.8h
-	WORD $0x2e212a10 // sqxtun v16.8b, v16.8h
-	WORD $0x6e212a50 // sqxtun2 v16.16b, v18.8h
-	WORD $0x6e2a6def // umin v15.16b, v15.16b, v10.16b
-	WORD $0x4e0f016f // tbl v15.16b, {v11.16b}, v15.16b
-	WORD $0x6e2a6e10 // umin v16.16b, v16.16b, v10.16b
-	WORD $0x4e100190 // tbl v16.16b, {v12.16b}, v16.16b
-	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
+	WORD $0x6e212a0f // sqxtun2 v15.16b, v16.8h
+	WORD $0x6e296e30 // umin v16.16b, v17.16b, v9.16b
+	WORD $0x4e100170 // tbl v16.16b, {v11.16b}, v16.16b
+	WORD $0x6e296def // umin v15.16b, v15.16b, v9.16b
+	WORD $0x4e0f018f // tbl v15.16b, {v12.16b}, v15.16b
+	WORD $0x4eaf1e0f // orr v15.16b, v16.16b, v15.16b
 	ADD $832, R2, R7
 	CMP R4, R7
 	CSEL LT, R7, R4, R7
@@ -8474,74 +8625,92 @@ more2:
 	CSEL LT, R7, R4, R7
 	PRFM (R7), PLDL1KEEP
 	FMOVQ 320(R1), F16
-	VMOV V3.B16, V17.B16
-	WORD $0x4e20ce11 // fmla v17.4s, v16.4s, v0.4s
-	VMOV V7.B16, V18.B16
-	WORD $0x4e24ce12 // fmla v18.4s, v16.4s, v4.4s
-	FMOVQ 320(R5), F16
-	WORD $0x4e21ce11 // fmla v17.4s, v16.4s, v1.4s
-	WORD $0x4e25ce12 // fmla v18.4s, v16.4s, v5.4s
-	FMOVQ 320(R6), F16
-	WORD $0x4e22ce11 // fmla v17.4s, v16.4s, v2.4s
-	WORD $0x4e26ce12 // fmla v18.4s, v16.4s, v6.4s
-	WORD $0x4ea1ba30 // fcvtzs v16.4s, v17.4s
-	WORD $0x4ea1ba51 // fcvtzs v17.4s, v18.4s
-	FMOVQ 336(R1), F18
-	VMOV V3.B16, V19.B16
-	WORD $0x4e20ce53 // fmla v19.4s, v18.4s, v0.4s
-	VMOV V7.B16, V20.B16
-	WORD $0x4e24ce54 // fmla v20.4s, v18.4s, v4.4s
+	FMOVQ 320(R5), F17
+	FMOVQ 320(R6), F18
+	WORD $0x6e20de13 // fmul v19.4s, v16.4s, v0.4s
+	WORD $0x6e21de34 // fmul v20.4s, v17.4s, v1.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x6e22de54 // fmul v20.4s, v18.4s, v2.4s
+	WORD $0x4e23d694 // fadd v20.4s, v20.4s, v3.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x4ea1ba73 // fcvtzs v19.4s, v19.4s
+	WORD $0x6e24de10 // fmul v16.4s, v16.4s, v4.4s
+	WORD $0x6e25de31 // fmul v17.4s, v17.4s, v5.4s
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	WORD $0x6e26de51 // fmul v17.4s, v18.4s, v6.4s
+	WORD $0x4e27d631 // fadd v17.4s, v17.4s, v7.4s
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	WORD $0x4ea1ba10 // fcvtzs v16.4s, v16.4s
+	FMOVQ 336(R1), F17
 	FMOVQ 336(R5), F18
-	WORD $0x4e21ce53 // fmla v19.4s, v18.4s, v1.4s
-	WORD $0x4e25ce54 // fmla v20.4s, v18.4s, v5.4s
-	FMOVQ 336(R6), F18
-	WORD $0x4e22ce53 // fmla v19.4s, v18.4s, v2.4s
-	WORD $0x4e26ce54 // fmla v20.4s, v18.4s, v6.4s
-	WORD $0x4ea1ba72 // fcvtzs v18.4s, v19.4s
-	WORD $0x4ea1ba93 // fcvtzs v19.4s, v20.4s
+	FMOVQ 336(R6), F20
+	WORD $0x6e20de35 // fmul v21.4s, v17.4s, v0.4s
+	WORD $0x6e21de56 // fmul v22.4s, v18.4s, v1.4s
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+	WORD $0x6e22de96 // fmul v22.4s, v20.4s, v2.4s
+	WORD $0x4e23d6d6 // fadd v22.4s, v22.4s, v3.4s
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+	WORD $0x4ea1bab5 // fcvtzs v21.4s, v21.4s
+	WORD $0x6e24de31 // fmul v17.4s, v17.4s, v4.4s
+	WORD $0x6e25de52 // fmul v18.4s, v18.4s, v5.4s
+	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
+	WORD $0x6e26de92 // fmul v18.4s, v20.4s, v6.4s
+	WORD $0x4e27d652 // fadd v18.4s, v18.4s, v7.4s
+	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
+	WORD $0x4ea1ba31 // fcvtzs v17.4s, v17.4s
+	WORD $0x0e614a72 // sqxtn v18.4h, v19.4s
+	WORD $0x4e614ab2 // sqxtn2 v18.8h, v21.4s
 	WORD $0x0e614a10 // sqxtn v16.4h, v16.4s
-	WORD $0x4e614a50 // sqxtn2 v16.8h, v18.4s
-	WORD $0x0e614a31 // sqxtn v17.4h, v17.4s
-	WORD $0x4e614a71 // sqxtn2 v17.8h, v19.4s
-	FMOVQ 352(R1), F18
-	VMOV V3.B16, V19.B16
-	WORD $0x4e20ce53 // fmla v19.4s, v18.4s, v0.4s
-	VMOV V7.B16, V20.B16
-	WORD $0x4e24ce54 // fmla v20.4s, v18.4s, v4.4s
-	FMOVQ 352(R5), F18
-	WORD $0x4e21ce53 // fmla v19.4s, v18.4s, v1.4s
-	WORD $0x4e25ce54 // fmla v20.4s, v18.4s, v5.4s
-	FMOVQ 352(R6), F18
-	WORD $0x4e22ce53 // fmla v19.4s, v18.4s, v2.4s
-	WORD $0x4e26ce54 // fmla v20.4s, v18.4s, v6.4s
-	WORD $0x4ea1ba72 // fcvtzs v18.4s, v19.4s
-	WORD $0x4ea1ba93 // fcvtzs v19.4s, v20.4s
-	FMOVQ 368(R1), F20
-	WORD $0x4e20ce83 // fmla v3.4s, v20.4s, v0.4s
-	WORD $0x4e24ce87 // fmla v7.4s, v20.4s, v4.4s
-	FMOVQ 368(R5), F0
-	WORD $0x4e21cc03 // fmla v3.4s, v0.4s, v1.4s
-	WORD $0x4e25cc07 // fmla v7.4s, v0.4s, v5.4s
-	FMOVQ 368(R6), F0
-	WORD $0x4e22cc03 // fmla v3.4s, v0.4s, v2.4s
-	WORD $0x4e26cc07 // fmla v7.4s, v0.4s, v6.4s
-	WORD $0x4ea1b860 // fcvtzs v0.4s, v3.4s
-	WORD $0x4ea1b8e1 // fcvtzs v1.4s, v7.4s
-	WORD $0x0e614a42 // sqxtn v2.4h, v18.4s
+	WORD $0x4e614a30 // sqxtn2 v16.8h, v17.4s
+	FMOVQ 352(R1), F17
+	FMOVQ 352(R5), F19
+	FMOVQ 352(R6), F20
+	WORD $0x6e20de35 // fmul v21.4s, v17.4s, v0.4s
+	WORD $0x6e21de76 // fmul v22.4s, v19.4s, v1.4s
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+	WORD $0x6e22de96 // fmul v22.4s, v20.4s, v2.4s
+	WORD $0x4e23d6d6 // fadd v22.4s, v22.4s, v3.4s
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+	WORD $0x4ea1bab5 // fcvtzs v21.4s, v21.4s
+	WORD $0x6e24de31 // fmul v17.4s, v17.4s, v4.4s
+	WORD $0x6e25de73 // fmul v19.4s, v19.4s, v5.4s
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	WORD $0x6e26de93 // fmul v19.4s, v20.4s, v6.4s
+	WORD $0x4e27d673 // fadd v19.4s, v19.4s, v7.4s
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	WORD $0x4ea1ba31 // fcvtzs v17.4s, v17.4s
+	FMOVQ 368(R1), F19
+	FMOVQ 368(R5), F20
+	FMOVQ 368(R6), F22
+	WORD $0x6e20de60 // fmul v0.4s, v19.4s, v0.4s
+	WORD $0x6e21de81 // fmul v1.4s, v20.4s, v1.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x6e22dec1 // fmul v1.4s, v22.4s, v2.4s
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
+	WORD $0x6e24de61 // fmul v1.4s, v19.4s, v4.4s
+	WORD $0x6e25de82 // fmul v2.4s, v20.4s, v5.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x6e26dec2 // fmul v2.4s, v22.4s, v6.4s
+	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
+	WORD $0x0e614aa2 // sqxtn v2.4h, v21.4s
 	WORD $0x4e614802 // sqxtn2 v2.8h, v0.4s
-	WORD $0x0e614a60 // sqxtn v0.4h, v19.4s
+	WORD $0x0e614a20 // sqxtn v0.4h, v17.4s
 	WORD $0x4e614820 // sqxtn2 v0.8h, v1.4s
-	WORD $0x2e212a01 // sqxtun v1.8b, v16.8h
+	WORD $0x2e212a41 // sqxtun v1.8b, v18.8h
 	WORD $0x6e212841 // sqxtun2 v1.16b, v2.8h
-	WORD $0x2e212a22 // sqxtun v2.8b, v17.8h
+	WORD $0x2e212a02 // sqxtun v2.8b, v16.8h
 	WORD $0x6e212802 // sqxtun2 v2.16b, v0.8h
-	WORD $0x6e2a6c20 // umin v0.16b, v1.16b, v10.16b
+	WORD $0x6e296c20 // umin v0.16b, v1.16b, v9.16b
 	WORD $0x4e000160 // tbl v0.16b, {v11.16b}, v0.16b
-	WORD $0x6e2a6c41 // umin v1.16b, v2.16b, v10.16b
+	WORD $0x6e296c41 // umin v1.16b, v2.16b, v9.16b
 	WORD $0x4e010181 // tbl v1.16b, {v12.16b}, v1.16b
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	VMOV V8.B16, V24.B16
-	VMOV V9.B16, V25.B16
+	VMOV V10.B16, V25.B16
 	VMOV V13.B16, V26.B16
 	VMOV V14.B16, V27.B16
 	VMOV V15.B16, V28.B16
@@ -8960,150 +9129,182 @@ more4:
 	ADD $128, R2, R7
 	PRFM (R7), PLDL1KEEP
 	FMOVQ 0(R0), F8
-	VMOV V3.B16, V9.B16
-	WORD $0x4e20cd09 // fmla v9.4s, v8.4s, v0.4s
-	VMOV V7.B16, V10.B16
-	WORD $0x4e24cd0a // fmla v10.4s, v8.4s, v4.4s
-	FMOVQ 0(R5), F8
-	WORD $0x4e21cd09 // fmla v9.4s, v8.4s, v1.4s
-	WORD $0x4e25cd0a // fmla v10.4s, v8.4s, v5.4s
-	FMOVQ 0(R6), F8
-	WORD $0x4e22cd09 // fmla v9.4s, v8.4s, v2.4s
-	WORD $0x4e26cd0a // fmla v10.4s, v8.4s, v6.4s
-	WORD $0x4ea1b928 // fcvtzs v8.4s, v9.4s
-	WORD $0x4ea1b949 // fcvtzs v9.4s, v10.4s
-	FMOVQ 16(R0), F10
-	VMOV V3.B16, V11.B16
-	WORD $0x4e20cd4b // fmla v11.4s, v10.4s, v0.4s
-	VMOV V7.B16, V12.B16
-	WORD $0x4e24cd4c // fmla v12.4s, v10.4s, v4.4s
+	FMOVQ 0(R5), F9
+	FMOVQ 0(R6), F10
+	WORD $0x6e20dd0b // fmul v11.4s, v8.4s, v0.4s
+	WORD $0x6e21dd2c // fmul v12.4s, v9.4s, v1.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD $0x6e22dd4c // fmul v12.4s, v10.4s, v2.4s
+	WORD $0x4e23d58c // fadd v12.4s, v12.4s, v3.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD $0x4ea1b96b // fcvtzs v11.4s, v11.4s
+	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
+	WORD $0x6e25dd29 // fmul v9.4s, v9.4s, v5.4s
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	WORD $0x6e26dd49 // fmul v9.4s, v10.4s, v6.4s
+	WORD $0x4e27d529 // fadd v9.4s, v9.4s, v7.4s
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	WORD $0x4ea1b908 // fcvtzs v8.4s, v8.4s
+	FMOVQ 16(R0), F9
 	FMOVQ 16(R5), F10
-	WORD $0x4e21cd4b // fmla v11.4s, v10.4s, v1.4s
-	WORD $0x4e25cd4c // fmla v12.4s, v10.4s, v5.4s
-	FMOVQ 16(R6), F10
-	WORD $0x4e22cd4b // fmla v11.4s, v10.4s, v2.4s
-	WORD $0x4e26cd4c // fmla v12.4s, v10.4s, v6.4s
-	WORD $0x4ea1b96a // fcvtzs v10.4s, v11.4s
-	WORD $0x4ea1b98b // fcvtzs v11.4s, v12.4s
+	FMOVQ 16(R6), F12
+	WORD $0x6e20dd2d // fmul v13.4s, v9.4s, v0.4s
+	WORD $0x6e21dd4e // fmul v14.4s, v10.4s, v1.4s
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	WORD $0x6e22dd8e // fmul v14.4s, v12.4s, v2.4s
+	WORD $0x4e23d5ce // fadd v14.4s, v14.4s, v3.4s
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	WORD $0x4ea1b9ad // fcvtzs v13.4s, v13.4s
+	WORD $0x6e24dd29 // fmul v9.4s, v9.4s, v4.4s
+	WORD $0x6e25dd4a // fmul v10.4s, v10.4s, v5.4s
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	WORD $0x6e26dd8a // fmul v10.4s, v12.4s, v6.4s
+	WORD $0x4e27d54a // fadd v10.4s, v10.4s, v7.4s
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	WORD $0x4ea1b929 // fcvtzs v9.4s, v9.4s
+	WORD $0x0e61496a // sqxtn v10.4h, v11.4s
+	WORD $0x4e6149aa // sqxtn2 v10.8h, v13.4s
 	WORD $0x0e614908 // sqxtn v8.4h, v8.4s
-	WORD $0x4e614948 // sqxtn2 v8.8h, v10.4s
+	WORD $0x4e614928 // sqxtn2 v8.8h, v9.4s
+	FMOVQ 32(R0), F9
+	FMOVQ 32(R5), F11
+	FMOVQ 32(R6), F12
+	WORD $0x6e20dd2d // fmul v13.4s, v9.4s, v0.4s
+	WORD $0x6e21dd6e // fmul v14.4s, v11.4s, v1.4s
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	WORD $0x6e22dd8e // fmul v14.4s, v12.4s, v2.4s
+	WORD $0x4e23d5ce // fadd v14.4s, v14.4s, v3.4s
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	WORD $0x4ea1b9ad // fcvtzs v13.4s, v13.4s
+	WORD $0x6e24dd29 // fmul v9.4s, v9.4s, v4.4s
+	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	WORD $0x6e26dd8b // fmul v11.4s, v12.4s, v6.4s
+	WORD $0x4e27d56b // fadd v11.4s, v11.4s, v7.4s
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	WORD $0x4ea1b929 // fcvtzs v9.4s, v9.4s
+	FMOVQ 48(R0), F11
+	FMOVQ 48(R5), F12
+	FMOVQ 48(R6), F14
+	WORD $0x6e20dd6f // fmul v15.4s, v11.4s, v0.4s
+	WORD $0x6e21dd90 // fmul v16.4s, v12.4s, v1.4s
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	WORD $0x6e22ddd0 // fmul v16.4s, v14.4s, v2.4s
+	WORD $0x4e23d610 // fadd v16.4s, v16.4s, v3.4s
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	WORD $0x4ea1b9ef // fcvtzs v15.4s, v15.4s
+	WORD $0x6e24dd6b // fmul v11.4s, v11.4s, v4.4s
+	WORD $0x6e25dd8c // fmul v12.4s, v12.4s, v5.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD $0x6e26ddcc // fmul v12.4s, v14.4s, v6.4s
+	WORD $0x4e27d58c // fadd v12.4s, v12.4s, v7.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD $0x4ea1b96b // fcvtzs v11.4s, v11.4s
+	WORD $0x0e6149ac // sqxtn v12.4h, v13.4s
+	WORD $0x4e6149ec // sqxtn2 v12.8h, v15.4s
 	WORD $0x0e614929 // sqxtn v9.4h, v9.4s
 	WORD $0x4e614969 // sqxtn2 v9.8h, v11.4s
-	FMOVQ 32(R0), F10
-	VMOV V3.B16, V11.B16
-	WORD $0x4e20cd4b // fmla v11.4s, v10.4s, v0.4s
-	VMOV V7.B16, V12.B16
-	WORD $0x4e24cd4c // fmla v12.4s, v10.4s, v4.4s
-	FMOVQ 32(R5), F10
-	WORD $0x4e21cd4b // fmla v11.4s, v10.4s, v1.4s
-	WORD $0x4e25cd4c // fmla v12.4s, v10.4s, v5.4s
-	FMOVQ 32(R6), F10
-	WORD $0x4e22cd4b // fmla v11.4s, v10.4s, v2.4s
-	WORD $0x4e26cd4c // fmla v12.4s, v10.4s, v6.4s
-	WORD $0x4ea1b96a // fcvtzs v10.4s, v11.4s
-	WORD $0x4ea1b98b // fcvtzs v11.4s, v12.4s
-	FMOVQ 48(R0), F12
-	VMOV V3.B16, V13.B16
-	WORD $0x4e20cd8d // fmla v13.4s, v12.4s, v0.4s
-	VMOV V7.B16, V14.B16
-	WORD $0x4e24cd8e // fmla v14.4s, v12.4s, v4.4s
-	FMOVQ 48(R5), F12
-	WORD $0x4e21cd8d // fmla v13.4s, v12.4s, v1.4s
-	WORD $0x4e25cd8e // fmla v14.4s, v12.4s, v5.4s
-	FMOVQ 48(R6), F12
-	WORD $0x4e22cd8d // fmla v13.4s, v12.4s, v2.4s
-	WORD $0x4e26cd8e // fmla v14.4s, v12.4s, v6.4s
-	WORD $0x4ea1b9ac // fcvtzs v12.4s, v13.4s
-	WORD $0x4ea1b9cd // fcvtzs v13.4s, v14.4s
-	WORD $0x0e61494a // sqxtn v10.4h, v10.4s
-	WORD $0x4e61498a // sqxtn2 v10.8h, v12.4s
-	WORD $0x0e61496b // sqxtn v11.4h, v11.4s
-	WORD $0x4e6149ab // sqxtn2 v11.8h, v13.4s
+	WORD $0x2e21294a // sqxtun v10.8b, v10.8h
+	WORD $0x6e21298a // sqxtun2 v10.16b, v12.8h
 	WORD $0x2e212908 // sqxtun v8.8b, v8.8h
-	WORD $0x6e212948 // sqxtun2 v8.16b, v10.8h
-	WORD $0x2e212929 // sqxtun v9.8b, v9.8h
-	WORD $0x6e212969 // sqxtun2 v9.16b, v11.8h
-	FMOVQ 2032(R26), F10
-	WORD $0x6e2a6d08 // umin v8.16b, v8.16b, v10.16b
+	WORD $0x6e212928 // sqxtun2 v8.16b, v9.8h
+	FMOVQ 2032(R26), F9
+	WORD $0x6e296d4a // umin v10.16b, v10.16b, v9.16b
 	FMOVQ 2016(R26), F11
-	WORD $0x4e080168 // tbl v8.16b, {v11.16b}, v8.16b
-	WORD $0x6e2a6d29 // umin v9.16b, v9.16b, v10.16b
+	WORD $0x4e0a016a // tbl v10.16b, {v11.16b}, v10.16b
+	WORD $0x6e296d08 // umin v8.16b, v8.16b, v9.16b
 	FMOVQ 2048(R26), F12
-	WORD $0x4e090189 // tbl v9.16b, {v12.16b}, v9.16b
-	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
+	WORD $0x4e080188 // tbl v8.16b, {v12.16b}, v8.16b
+	WORD $0x4ea81d48 // orr v8.16b, v10.16b, v8.16b
 	ADD $192, R2, R7
 	PRFM (R7), PLDL1KEEP
 	ADD $256, R2, R7
 	PRFM (R7), PLDL1KEEP
-	FMOVQ 64(R0), F9
-	VMOV V3.B16, V13.B16
-	WORD $0x4e20cd2d // fmla v13.4s, v9.4s, v0.4s
-	VMOV V7.B16, V14.B16
-	WORD $0x4e24cd2e // fmla v14.4s, v9.4s, v4.4s
-	FMOVQ 64(R5), F9
-	WORD $0x4e21cd2d // fmla v13.4s, v9.4s, v1.4s
-	WORD $0x4e25cd2e // fmla v14.4s, v9.4s, v5.4s
-	FMOVQ 64(R6), F9
-	WORD $0x4e22cd2d // fmla v13.4s, v9.4s, v2.4s
-	WORD $0x4e26cd2e // fmla v14.4s, v9.4s, v6.4s
-	WORD $0x4ea1b9a9 // fcvtzs v9.4s, v13.4s
-	WORD $0x4ea1b9cd // fcvtzs v13.4s, v14.4s
-	FMOVQ 80(R0), F14
-	VMOV V3.B16, V15.B16
-	WORD $0x4e20cdcf // fmla v15.4s, v14.4s, v0.4s
-	VMOV V7.B16, V16.B16
-	WORD $0x4e24cdd0 // fmla v16.4s, v14.4s, v4.4s
+	FMOVQ 64(R0), F10
+	FMOVQ 64(R5), F13
+	FMOVQ 64(R6), F14
+	WORD $0x6e20dd4f // fmul v15.4s, v10.4s, v0.4s
+	WORD $0x6e21ddb0 // fmul v16.4s, v13.4s, v1.4s
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	WORD $0x6e22ddd0 // fmul v16.4s, v14.4s, v2.4s
+	WORD $0x4e23d610 // fadd v16.4s, v16.4s, v3.4s
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	WORD $0x4ea1b9ef // fcvtzs v15.4s, v15.4s
+	WORD $0x6e24dd4a // fmul v10.4s, v10.4s, v4.4s
+	WORD $0x6e25ddad // fmul v13.4s, v13.4s, v5.4s
+	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
+	WORD $0x6e26ddcd // fmul v13.4s, v14.4s, v6.4s
+	WORD $0x4e27d5ad // fadd v13.4s, v13.4s, v7.4s
+	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
+	WORD $0x4ea1b94a // fcvtzs v10.4s, v10.4s
+	FMOVQ 80(R0), F13
 	FMOVQ 80(R5), F14
-	WORD $0x4e21cdcf // fmla v15.4s, v14.4s, v1.4s
-	WORD $0x4e25cdd0 // fmla v16.4s, v14.4s, v5.4s
-	FMOVQ 80(R6), F14
-	WORD $0x4e22cdcf // fmla v15.4s, v14.4s, v2.4s
-	WORD $0x4e26cdd0 // fmla v16.4s, v14.4s, v6.4s
-	WORD $0x4ea1b9ee // fcvtzs v14.4s, v15.4s
-	WORD $0x4ea1ba0f // fcvtzs v15.4s, v16.4s
-	WORD $0x0e614929 // sqxtn v9.4h, v9.4s
-	WORD $0x4e6149c9 // sqxtn2 v9.8h, v14.4s
+	FMOVQ 80(R6), F16
+	WORD $0x6e20ddb1 // fmul v17.4s, v13.4s, v0.4s
+	WORD $0x6e21ddd2 // fmul v18.4s, v14.4s, v1.4s
+	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
+	WORD $0x6e22de12 // fmul v18.4s, v16.4s, v2.4s
+	WORD $0x4e23d652 // fadd v18.4s, v18.4s, v3.4s
+	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
+	WORD $0x4ea1ba31 // fcvtzs v17.4s, v17.4s
+	WORD $0x6e24ddad // fmul v13.4s, v13.4s, v4.4s
+	WORD $0x6e25ddce // fmul v14.4s, v14.4s, v5.4s
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	WORD $0x6e26de0e // fmul v14.4s, v16.4s, v6.4s
+	WORD $0x4e27d5ce // fadd v14.4s, v14.4s, v7.4s
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	WORD $0x4ea1b9ad // fcvtzs v13.4s, v13.4s
+	WORD $0x0e6149ee // sqxtn v14.4h, v15.4s
+	WORD $0x4e614a2e // sqxtn2 v14.8h, v17.4s
+	WORD $0x0e61494a // sqxtn v10.4h, v10.4s
+	WORD $0x4e6149aa // sqxtn2 v10.8h, v13.4s
+	FMOVQ 96(R0), F13
+	FMOVQ 96(R5), F15
+	FMOVQ 96(R6), F16
+	WORD $0x6e20ddb1 // fmul v17.4s, v13.4s, v0.4s
+	WORD $0x6e21ddf2 // fmul v18.4s, v15.4s, v1.4s
+	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
+	WORD $0x6e22de12 // fmul v18.4s, v16.4s, v2.4s
+	WORD $0x4e23d652 // fadd v18.4s, v18.4s, v3.4s
+	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
+	WORD $0x4ea1ba31 // fcvtzs v17.4s, v17.4s
+	WORD $0x6e24ddad // fmul v13.4s, v13.4s, v4.4s
+	WORD $0x6e25ddef // fmul v15.4s, v15.4s, v5.4s
+	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
+	WORD $0x6e26de0f // fmul v15.4s, v16.4s, v6.4s
+	WORD $0x4e27d5ef // fadd v15.4s, v15.4s, v7.4s
+	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
+	WORD $0x4ea1b9ad // fcvtzs v13.4s, v13.4s
+	FMOVQ 112(R0), F15
+	FMOVQ 112(R5), F16
+	FMOVQ 112(R6), F18
+	WORD $0x6e20ddf3 // fmul v19.4s, v15.4s, v0.4s
+	WORD $0x6e21de14 // fmul v20.4s, v16.4s, v1.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x6e22de54 // fmul v20.4s, v18.4s, v2.4s
+	WORD $0x4e23d694 // fadd v20.4s, v20.4s, v3.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x4ea1ba73 // fcvtzs v19.4s, v19.4s
+	WORD $0x6e24ddef // fmul v15.4s, v15.4s, v4.4s
+	WORD $0x6e25de10 // fmul v16.4s, v16.4s, v5.4s
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	WORD $0x6e26de50 // fmul v16.4s, v18.4s, v6.4s
+	WORD $0x4e27d610 // fadd v16.4s, v16.4s, v7.4s
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	WORD $0x4ea1b9ef // fcvtzs v15.4s, v15.4s
+	WORD $0x0e614a30 // sqxtn v16.4h, v17.4s
+	WORD $0x4e614a70 // sqxtn2 v16.8h, v19.4s
 	WORD $0x0e6149ad // sqxtn v13.4h, v13.4s
 	WORD $0x4e6149ed // sqxtn2 v13.8h, v15.4s
-	FMOVQ 96(R0), F14
-	VMOV V3.B16, V15.B16
-	WORD $0x4e20cdcf // fmla v15.4s, v14.4s, v0.4s
-	VMOV V7.B16, V16.B16
-	WORD $0x4e24cdd0 // fmla v16.4s, v14.4s, v4.4s
-	FMOVQ 96(R5), F14
-	WORD $0x4e21cdcf // fmla v15.4s, v14.4s, v1.4s
-	WORD $0x4e25cdd0 // fmla v16.4s, v14.4s, v5.4s
-	FMOVQ 96(R6), F14
-	WORD $0x4e22cdcf // fmla v15.4s, v14.4s, v2.4s
-	WORD $0x4e26cdd0 // fmla v16.4s, v14.4s, v6.4s
-	WORD $0x4ea1b9ee // fcvtzs v14.4s, v15.4s
-	WORD $0x4ea1ba0f // fcvtzs v15.4s, v16.4s
-	FMOVQ 112(R0), F16
-	VMOV V3.B16, V17.B16
-	WORD $0x4e20ce11 // fmla v17.4s, v16.4s, v0.4s
-	VMOV V7.B16, V18.B16
-	WORD $0x4e24ce12 // fmla v18.4s, v16.4s, v4.4s
-	FMOVQ 112(R5), F16
-	WORD $0x4e21ce11 // fmla v17.4s, v16.4s, v1.4s
-	WORD $0x4e25ce12 // fmla v18.4s, v16.4s, v5.4s
-	FMOVQ 112(R6), F16
-	WORD $0x4e22ce11 // fmla v17.4s, v16.4s, v2.4s
-	WORD $0x4e26ce12 // fmla v18.4s, v16.4s, v6.4s
-	WORD $0x4ea1ba30 // fcvtzs v16.4s, v17.4s
-	WORD $0x4ea1ba51 // fcvtzs v17.4s, v18.4s
-	WORD $0x0e6149ce // sqxtn v14.4h, v14.4s
-	WORD $0x4e614a0e // sqxtn2 v14.8h, v16.4s
-	WORD $0x0e6149ef // sqxtn v15.4h, v15.4s
-	WORD $0x4e614a2f // sqxtn2 v15.8h, v17.4s
-	WORD $0x2e212929 // sqxtun v9.8b, v9.8h
-	WORD $0x6e2129c9 // sqxtun2 v9.16b, v14.8h
-	WORD $0x2e2129ad // sqxtun v13.8b, v13.8h
-	WORD $0x6e2129ed // sqxtun2 v13.16b, v15.8h
-	WORD $0x6e2a6d29 // umin v9.16b, v9.16b, v10.16b
-	WORD $0x4e090169 // tbl v9.16b, {v11.16b}, v9.16b
-	WORD $0x6e2a6dad // umin v13.16b, v13.16b, v10.16b
-	WORD $0x4e0d018d // tbl v13.16b, {v12.16b}, v13.16b
-	WORD $0x4ead1d29 // orr v9.16b, v9.16b, v13.16b
+	WORD $0x2e2129ce // sqxtun v14.8b, v14.8h
+	WORD $0x6e212a0e // sqxtun2 v14.16b, v16.8h
+	WORD $0x2e21294a // sqxtun v10.8b, v10.8h
+	WORD $0x6e2129aa // sqxtun2 v10.16b, v13.8h
+	WORD $0x6e296dcd // umin v13.16b, v14.16b, v9.16b
+	WORD $0x4e0d016d // tbl v13.16b, {v11.16b}, v13.16b
+	WORD $0x6e296d4a // umin v10.16b, v10.16b, v9.16b
+	WORD $0x4e0a018a // tbl v10.16b, {v12.16b}, v10.16b
+	WORD $0x4eaa1daa // orr v10.16b, v13.16b, v10.16b
 	ADD $320, R2, R7
 	PRFM (R7), PLDL1KEEP
 	ADD $384, R2, R7
@@ -9111,147 +9312,179 @@ more4:
 	ADD $448, R2, R7
 	PRFM (R7), PLDL1KEEP
 	FMOVQ 128(R0), F13
-	VMOV V3.B16, V14.B16
-	WORD $0x4e20cdae // fmla v14.4s, v13.4s, v0.4s
-	VMOV V7.B16, V15.B16
-	WORD $0x4e24cdaf // fmla v15.4s, v13.4s, v4.4s
-	FMOVQ 128(R5), F13
-	WORD $0x4e21cdae // fmla v14.4s, v13.4s, v1.4s
-	WORD $0x4e25cdaf // fmla v15.4s, v13.4s, v5.4s
-	FMOVQ 128(R6), F13
-	WORD $0x4e22cdae // fmla v14.4s, v13.4s, v2.4s
-	WORD $0x4e26cdaf // fmla v15.4s, v13.4s, v6.4s
-	WORD $0x4ea1b9cd // fcvtzs v13.4s, v14.4s
-	WORD $0x4ea1b9ee // fcvtzs v14.4s, v15.4s
-	FMOVQ 144(R0), F15
-	VMOV V3.B16, V16.B16
-	WORD $0x4e20cdf0 // fmla v16.4s, v15.4s, v0.4s
-	VMOV V7.B16, V17.B16
-	WORD $0x4e24cdf1 // fmla v17.4s, v15.4s, v4.4s
+	FMOVQ 128(R5), F14
+	FMOVQ 128(R6), F15
+	WORD $0x6e20ddb0 // fmul v16.4s, v13.4s, v0.4s
+	WORD $0x6e21ddd1 // fmul v17.4s, v14.4s, v1.4s
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	WORD $0x6e22ddf1 // fmul v17.4s, v15.4s, v2.4s
+	WORD $0x4e23d631 // fadd v17.4s, v17.4s, v3.4s
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	WORD $0x4ea1ba10 // fcvtzs v16.4s, v16.4s
+	WORD $0x6e24ddad // fmul v13.4s, v13.4s, v4.4s
+	WORD $0x6e25ddce // fmul v14.4s, v14.4s, v5.4s
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	WORD $0x6e26ddee // fmul v14.4s, v15.4s, v6.4s
+	WORD $0x4e27d5ce // fadd v14.4s, v14.4s, v7.4s
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	WORD $0x4ea1b9ad // fcvtzs v13.4s, v13.4s
+	FMOVQ 144(R0), F14
 	FMOVQ 144(R5), F15
-	WORD $0x4e21cdf0 // fmla v16.4s, v15.4s, v1.4s
-	WORD $0x4e25cdf1 // fmla v17.4s, v15.4s, v5.4s
-	FMOVQ 144(R6), F15
-	WORD $0x4e22cdf0 // fmla v16.4s, v15.4s, v2.4s
-	WORD $0x4e26cdf1 // fmla v17.4s, v15.4s, v6.4s
-	WORD $0x4ea1ba0f // fcvtzs v15.4s, v16.4s
-	WORD $0x4ea1ba30 // fcvtzs v16.4s, v17.4s
+	FMOVQ 144(R6), F17
+	WORD $0x6e20ddd2 // fmul v18.4s, v14.4s, v0.4s
+	WORD $0x6e21ddf3 // fmul v19.4s, v15.4s, v1.4s
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	WORD $0x6e22de33 // fmul v19.4s, v17.4s, v2.4s
+	WORD $0x4e23d673 // fadd v19.4s, v19.4s, v3.4s
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	WORD $0x4ea1ba52 // fcvtzs v18.4s, v18.4s
+	WORD $0x6e24ddce // fmul v14.4s, v14.4s, v4.4s
+	WORD $0x6e25ddef // fmul v15.4s, v15.4s, v5.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	WORD $0x6e26de2f // fmul v15.4s, v17.4s, v6.4s
+	WORD $0x4e27d5ef // fadd v15.4s, v15.4s, v7.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	WORD $0x4ea1b9ce // fcvtzs v14.4s, v14.4s
+	WORD $0x0e614a0f // sqxtn v15.4h, v16.4s
+	WORD $0x4e614a4f // sqxtn2 v15.8h, v18.4s
 	WORD $0x0e6149ad // sqxtn v13.4h, v13.4s
-	WORD $0x4e6149ed // sqxtn2 v13.8h, v15.4s
+	WORD $0x4e6149cd // sqxtn2 v13.8h, v14.4s
+	FMOVQ 160(R0), F14
+	FMOVQ 160(R5), F16
+	FMOVQ 160(R6), F17
+	WORD $0x6e20ddd2 // fmul v18.4s, v14.4s, v0.4s
+	WORD $0x6e21de13 // fmul v19.4s, v16.4s, v1.4s
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	WORD $0x6e22de33 // fmul v19.4s, v17.4s, v2.4s
+	WORD $0x4e23d673 // fadd v19.4s, v19.4s, v3.4s
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	WORD $0x4ea1ba52 // fcvtzs v18.4s, v18.4s
+	WORD $0x6e24ddce // fmul v14.4s, v14.4s, v4.4s
+	WORD $0x6e25de10 // fmul v16.4s, v16.4s, v5.4s
+	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
+	WORD $0x6e26de30 // fmul v16.4s, v17.4s, v6.4s
+	WORD $0x4e27d610 // fadd v16.4s, v16.4s, v7.4s
+	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
+	WORD $0x4ea1b9ce // fcvtzs v14.4s, v14.4s
+	FMOVQ 176(R0), F16
+	FMOVQ 176(R5), F17
+	FMOVQ 176(R6), F19
+	WORD $0x6e20de14 // fmul v20.4s, v16.4s, v0.4s
+	WORD $0x6e21de35 // fmul v21.4s, v17.4s, v1.4s
+	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	WORD $0x6e22de75 // fmul v21.4s, v19.4s, v2.4s
+	WORD $0x4e23d6b5 // fadd v21.4s, v21.4s, v3.4s
+	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	WORD $0x4ea1ba94 // fcvtzs v20.4s, v20.4s
+	WORD $0x6e24de10 // fmul v16.4s, v16.4s, v4.4s
+	WORD $0x6e25de31 // fmul v17.4s, v17.4s, v5.4s
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	WORD $0x6e26de71 // fmul v17.4s, v19.4s, v6.4s
+	WORD $0x4e27d631 // fadd v17.4s, v17.4s, v7.4s
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	WORD $0x4ea1ba10 // fcvtzs v16.4s, v16.4s
+	WORD $0x0e614a51 // sqxtn v17.4h, v18.4s
+	WORD $0x4e614a91 // sqxtn2 v17.8h, v20.4s
 	WORD $0x0e6149ce // sqxtn v14.4h, v14.4s
 	WORD $0x4e614a0e // sqxtn2 v14.8h, v16.4s
-	FMOVQ 160(R0), F15
-	VMOV V3.B16, V16.B16
-	WORD $0x4e20cdf0 // fmla v16.4s, v15.4s, v0.4s
-	VMOV V7.B16, V17.B16
-	WORD $0x4e24cdf1 // fmla v17.4s, v15.4s, v4.4s
-	FMOVQ 160(R5), F15
-	WORD $0x4e21cdf0 // fmla v16.4s, v15.4s, v1.4s
-	WORD $0x4e25cdf1 // fmla v17.4s, v15.4s, v5.4s
-	FMOVQ 160(R6), F15
-	WORD $0x4e22cdf0 // fmla v16.4s, v15.4s, v2.4s
-	WORD $0x4e26cdf1 // fmla v17.4s, v15.4s, v6.4s
-	WORD $0x4ea1ba0f // fcvtzs v15.4s, v16.4s
-	WORD $0x4ea1ba30 // fcvtzs v16.4s, v17.4s
-	FMOVQ 176(R0), F17
-	VMOV V3.B16, V18.B16
-	WORD $0x4e20ce32 // fmla v18.4s, v17.4s, v0.4s
-	VMOV V7.B16, V19.B16
-	WORD $0x4e24ce33 // fmla v19.4s, v17.4s, v4.4s
-	FMOVQ 176(R5), F17
-	WORD $0x4e21ce32 // fmla v18.4s, v17.4s, v1.4s
-	WORD $0x4e25ce33 // fmla v19.4s, v17.4s, v5.4s
-	FMOVQ 176(R6), F17
-	WORD $0x4e22ce32 // fmla v18.4s, v17.4s, v2.4s
-	WORD $0x4e26ce33 // fmla v19.4s, v17.4s, v6.4s
-	WORD $0x4ea1ba51 // fcvtzs v17.4s, v18.4s
-	WORD $0x4ea1ba72 // fcvtzs v18.4s, v19.4s
-	WORD $0x0e6149ef // sqxtn v15.4h, v15.4s
-	WORD $0x4e614a2f // sqxtn2 v15.8h, v17.4s
-	WORD $0x0e614a10 // sqxtn v16.4h, v16.4s
-	WORD $0x4e614a50 // sqxtn2 v16.8h, v18.4s
+	WORD $0x2e2129ef // sqxtun v15.8b, v15.8h
+	WORD $0x6e212a2f // sqxtun2 v15.16b, v17.8h
 	WORD $0x2e2129ad // sqxtun v13.8b, v13.8h
-	WORD $0x6e2129ed // sqxtun2 v13.16b, v15.8h
-	WORD $0x2e2129ce // sqxtun v14.8b, v14.8h
-	WORD $0x6e212a0e // sqxtun2 v14.16b, v16.8h
-	WORD $0x6e2a6dad // umin v13.16b, v13.16b, v10.16b
-	WORD $0x4e0d016d // tbl v13.16b, {v11.16b}, v13.16b
-	WORD $0x6e2a6dce // umin v14.16b, v14.16b, v10.16b
-	WORD $0x4e0e018e // tbl v14.16b, {v12.16b}, v14.16b
-	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
+	WORD $0x6e2129cd // sqxtun2 v13.16b, v14.8h
+	WORD $0x6e296dee // umin v14.16b, v15.16b, v9.16b
+	WORD $0x4e0e016e // tbl v14.16b, {v11.16b}, v14.16b
+	WORD $0x6e296dad // umin v13.16b, v13.16b, v9.16b
+	WORD $0x4e0d018d // tbl v13.16b, {v12.16b}, v13.16b
+	WORD $0x4ead1dcd // orr v13.16b, v14.16b, v13.16b
 	ADD $512, R2, R7
 	PRFM (R7), PLDL1KEEP
 	ADD $576, R2, R7
 	PRFM (R7), PLDL1KEEP
 	FMOVQ 192(R0), F14
-	VMOV V3.B16, V15.B16
-	WORD $0x4e20cdcf // fmla v15.4s, v14.4s, v0.4s
-	VMOV V7.B16, V16.B16
-	WORD $0x4e24cdd0 // fmla v16.4s, v14.4s, v4.4s
-	FMOVQ 192(R5), F14
-	WORD $0x4e21cdcf // fmla v15.4s, v14.4s, v1.4s
-	WORD $0x4e25cdd0 // fmla v16.4s, v14.4s, v5.4s
-	FMOVQ 192(R6), F14
-	WORD $0x4e22cdcf // fmla v15.4s, v14.4s, v2.4s
-	WORD $0x4e26cdd0 // fmla v16.4s, v14.4s, v6.4s
-	WORD $0x4ea1b9ee // fcvtzs v14.4s, v15.4s
-	WORD $0x4ea1ba0f // fcvtzs v15.4s, v16.4s
-	FMOVQ 208(R0), F16
-	VMOV V3.B16, V17.B16
-	WORD $0x4e20ce11 // fmla v17.4s, v16.4s, v0.4s
-	VMOV V7.B16, V18.B16
-	WORD $0x4e24ce12 // fmla v18.4s, v16.4s, v4.4s
+	FMOVQ 192(R5), F15
+	FMOVQ 192(R6), F16
+	WORD $0x6e20ddd1 // fmul v17.4s, v14.4s, v0.4s
+	WORD $0x6e21ddf2 // fmul v18.4s, v15.4s, v1.4s
+	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
+	WORD $0x6e22de12 // fmul v18.4s, v16.4s, v2.4s
+	WORD $0x4e23d652 // fadd v18.4s, v18.4s, v3.4s
+	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
+	WORD $0x4ea1ba31 // fcvtzs v17.4s, v17.4s
+	WORD $0x6e24ddce // fmul v14.4s, v14.4s, v4.4s
+	WORD $0x6e25ddef // fmul v15.4s, v15.4s, v5.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	WORD $0x6e26de0f // fmul v15.4s, v16.4s, v6.4s
+	WORD $0x4e27d5ef // fadd v15.4s, v15.4s, v7.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	WORD $0x4ea1b9ce // fcvtzs v14.4s, v14.4s
+	FMOVQ 208(R0), F15
 	FMOVQ 208(R5), F16
-	WORD $0x4e21ce11 // fmla v17.4s, v16.4s, v1.4s
-	WORD $0x4e25ce12 // fmla v18.4s, v16.4s, v5.4s
-	FMOVQ 208(R6), F16
-	WORD $0x4e22ce11 // fmla v17.4s, v16.4s, v2.4s
-	WORD $0x4e26ce12 // fmla v18.4s, v16.4s, v6.4s
-	WORD $0x4ea1ba30 // fcvtzs v16.4s, v17.4s
-	WORD $0x4ea1ba51 // fcvtzs v17.4s, v18.4s
+	FMOVQ 208(R6), F18
+	WORD $0x6e20ddf3 // fmul v19.4s, v15.4s, v0.4s
+	WORD $0x6e21de14 // fmul v20.4s, v16.4s, v1.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x6e22de54 // fmul v20.4s, v18.4s, v2.4s
+	WORD $0x4e23d694 // fadd v20.4s, v20.4s, v3.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x4ea1ba73 // fcvtzs v19.4s, v19.4s
+	WORD $0x6e24ddef // fmul v15.4s, v15.4s, v4.4s
+	WORD $0x6e25de10 // fmul v16.4s, v16.4s, v5.4s
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	WORD $0x6e26de50 // fmul v16.4s, v18.4s, v6.4s
+	WORD $0x4e27d610 // fadd v16.4s, v16.4s, v7.4s
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	WORD $0x4ea1b9ef // fcvtzs v15.4s, v15.4s
+	WORD $0x0e614a30 // sqxtn v16.4h, v17.4s
+	WORD $0x4e614a70 // sqxtn2 v16.8h, v19.4s
 	WORD $0x0e6149ce // sqxtn v14.4h, v14.4s
-	WORD $0x4e614a0e // sqxtn2 v14.8h, v16.4s
+	WORD $0x4e6149ee // sqxtn2 v14.8h, v15.4s
+	FMOVQ 224(R0), F15
+	FMOVQ 224(R5), F17
+	FMOVQ 224(R6), F18
+	WORD $0x6e20ddf3 // fmul v19.4s, v15.4s, v0.4s
+	WORD $0x6e21de34 // fmul v20.4s, v17.4s, v1.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x6e22de54 // fmul v20.4s, v18.4s, v2.4s
+	WORD $0x4e23d694 // fadd v20.4s, v20.4s, v3.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x4ea1ba73 // fcvtzs v19.4s, v19.4s
+	WORD $0x6e24ddef // fmul v15.4s, v15.4s, v4.4s
+	WORD $0x6e25de31 // fmul v17.4s, v17.4s, v5.4s
+	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
+	WORD $0x6e26de51 // fmul v17.4s, v18.4s, v6.4s
+	WORD $0x4e27d631 // fadd v17.4s, v17.4s, v7.4s
+	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
+	WORD $0x4ea1b9ef // fcvtzs v15.4s, v15.4s
+	FMOVQ 240(R0), F17
+	FMOVQ 240(R5), F18
+	FMOVQ 240(R6), F20
+	WORD $0x6e20de35 // fmul v21.4s, v17.4s, v0.4s
+	WORD $0x6e21de56 // fmul v22.4s, v18.4s, v1.4s
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+	WORD $0x6e22de96 // fmul v22.4s, v20.4s, v2.4s
+	WORD $0x4e23d6d6 // fadd v22.4s, v22.4s, v3.4s
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+	WORD $0x4ea1bab5 // fcvtzs v21.4s, v21.4s
+	WORD $0x6e24de31 // fmul v17.4s, v17.4s, v4.4s
+	WORD $0x6e25de52 // fmul v18.4s, v18.4s, v5.4s
+	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
+	WORD $0x6e26de92 // fmul v18.4s, v20.4s, v6.4s
+	WORD $0x4e27d652 // fadd v18.4s, v18.4s, v7.4s
+	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
+	WORD $0x4ea1ba31 // fcvtzs v17.4s, v17.4s
+	WORD $0x0e614a72 // sqxtn v18.4h, v19.4s
+	WORD $0x4e614ab2 // sqxtn2 v18.8h, v21.4s
 	WORD $0x0e6149ef // sqxtn v15.4h, v15.4s
 	WORD $0x4e614a2f // sqxtn2 v15.8h, v17.4s
-	FMOVQ 224(R0), F16
-	VMOV V3.B16, V17.B16
-	WORD $0x4e20ce11 // fmla v17.4s, v16.4s, v0.4s
-	VMOV V7.B16, V18.B16
-	WORD $0x4e24ce12 // fmla v18.4s, v16.4s, v4.4s
-	FMOVQ 224(R5), F16
-	WORD $0x4e21ce11 // fmla v17.4s, v16.4s, v1.4s
-	WORD $0x4e25ce12 // fmla v18.4s, v16.4s, v5.4s
-	FMOVQ 224(R6), F16
-	WORD $0x4e22ce11 // fmla v17.4s, v16.4s, v2.4s
-	WORD $0x4e26ce12 // fmla v18.4s, v16.4s, v6.4s
-	WORD $0x4ea1ba30 // fcvtzs v16.4s, v17.4s
-	WORD $0x4ea1ba51 // fcvtzs v17.4s, v18.4s
-	FMOVQ 240(R0), F18
-	VMOV V3.B16, V19.B16
-	WORD $0x4e20ce53 // fmla v19.4s, v18.4s, v0.4s
-	VMOV V7.B16, V20.B16
-	WORD $0x4e24ce54 // fmla v20.4s, v18.4s, v4.4s
-	FMOVQ 240(R5), F18
-	WORD $0x4e21ce53 // fmla v19.4s, v18.4s, v1.4s
-	WORD $0x4e25ce54 // fmla v20.4s, v18.4s, v5.4s
-	FMOVQ 240(R6), F18
-	WORD $0x4e22ce53 // fmla v19.4s, v18.4s, v2.4s
-	WORD $0x4e26ce54 // fmla v20.4s, v18.4s, v6.4s
-	WORD $0x4ea1ba72 // fcvtzs v18.4s, v19.4s
-	WORD $0x4ea1ba93 // fcvtzs v19.4s, v20.4s
-	WORD $0x0e614a10 // sqxtn v16.4h, v16.4s
-	WORD $0x4e614a50 // sqxtn2 v16.8h, v18.4s
-	WORD $0x0e614a31 // sqxtn v17.4h, v17.4s
-	WORD $0x4e614a71 // sqxtn2 v17.8h, v19.4s
+	WORD $0x2e212a10 // sqxtun v16.8b, v16.8h
+	WORD $0x6e212a50 // sqxtun2 v16.16b, v18.8h
 	WORD $0x2e2129ce // sqxtun v14.8b, v14.8h
-	WORD $0x6e212a0e // sqxtun2 v14.16b, v16.8h
-	WORD $0x2e2129ef // sqxtun v15.8b, v15.8h
-	WORD $0x6e212a2f // sqxtun2 v15.16b, v17.8h
-	WORD $0x6e2a6dce // umin v14.16b, v14.16b, v10.16b
-	WORD $0x4e0e016e // tbl v14.16b, {v11.16b}, v14.16b
-	WORD $0x6e2a6def // umin v15.16b, v15.16b, v10.16b
-	WORD $0x4e0f018f // tbl v15.16b, {v12.16b}, v15.16b
-	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
+	WORD $0x6e2129ee // sqxtun2 v14.16b, v15.8h
+	WORD $0x6e296e0f // umin v15.16b, v16.16b, v9.16b
+	WORD $0x4e0f016f // tbl v15.16b, {v11.16b}, v15.16b
+	WORD $0x6e296dce // umin v14.16b, v14.16b, v9.16b
+	WORD $0x4e0e018e // tbl v14.16b, {v12.16b}, v14.16b
+	WORD $0x4eae1dee // orr v14.16b, v15.16b, v14.16b
 	ADD $640, R2, R7
 	PRFM (R7), PLDL1KEEP
 	ADD $704, R2, R7
@@ -9261,74 +9494,90 @@ more4:
 	CSEL LT, R7, R4, R7
 	PRFM (R7), PLDL1KEEP
 	FMOVQ 256(R0), F15
-	VMOV V3.B16, V16.B16
-	WORD $0x4e20cdf0 // fmla v16.4s, v15.4s, v0.4s
-	VMOV V7.B16, V17.B16
-	WORD $0x4e24cdf1 // fmla v17.4s, v15.4s, v4.4s
-	FMOVQ 256(R5), F15
-	WORD $0x4e21cdf0 // fmla v16.4s, v15.4s, v1.4s
-	WORD $0x4e25cdf1 // fmla v17.4s, v15.4s, v5.4s
-	FMOVQ 256(R6), F15
-	WORD $0x4e22cdf0 // fmla v16.4s, v15.4s, v2.4s
-	WORD $0x4e26cdf1 // fmla v17.4s, v15.4s, v6.4s
-	WORD $0x4ea1ba0f // fcvtzs v15.4s, v16.4s
-	WORD $0x4ea1ba30 // fcvtzs v16.4s, v17.4s
-	FMOVQ 272(R0), F17
-	VMOV V3.B16, V18.B16
-	WORD $0x4e20ce32 // fmla v18.4s, v17.4s, v0.4s
-	VMOV V7.B16, V19.B16
-	WORD $0x4e24ce33 // fmla v19.4s, v17.4s, v4.4s
+	FMOVQ 256(R5), F16
+	FMOVQ 256(R6), F17
+	WORD $0x6e20ddf2 // fmul v18.4s, v15.4s, v0.4s
+	WORD $0x6e21de13 // fmul v19.4s, v16.4s, v1.4s
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	WORD $0x6e22de33 // fmul v19.4s, v17.4s, v2.4s
+	WORD $0x4e23d673 // fadd v19.4s, v19.4s, v3.4s
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	WORD $0x4ea1ba52 // fcvtzs v18.4s, v18.4s
+	WORD $0x6e24ddef // fmul v15.4s, v15.4s, v4.4s
+	WORD $0x6e25de10 // fmul v16.4s, v16.4s, v5.4s
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	WORD $0x6e26de30 // fmul v16.4s, v17.4s, v6.4s
+	WORD $0x4e27d610 // fadd v16.4s, v16.4s, v7.4s
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	WORD $0x4ea1b9ef // fcvtzs v15.4s, v15.4s
+	FMOVQ 272(R0), F16
 	FMOVQ 272(R5), F17
-	WORD $0x4e21ce32 // fmla v18.4s, v17.4s, v1.4s
-	WORD $0x4e25ce33 // fmla v19.4s, v17.4s, v5.4s
-	FMOVQ 272(R6), F17
-	WORD $0x4e22ce32 // fmla v18.4s, v17.4s, v2.4s
-	WORD $0x4e26ce33 // fmla v19.4s, v17.4s, v6.4s
-	WORD $0x4ea1ba51 // fcvtzs v17.4s, v18.4s
-	WORD $0x4ea1ba72 // fcvtzs v18.4s, v19.4s
+	FMOVQ 272(R6), F19
+	WORD $0x6e20de14 // fmul v20.4s, v16.4s, v0.4s
+	WORD $0x6e21de35 // fmul v21.4s, v17.4s, v1.4s
+	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	WORD $0x6e22de75 // fmul v21.4s, v19.4s, v2.4s
+	WORD $0x4e23d6b5 // fadd v21.4s, v21.4s, v3.4s
+	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	WORD $0x4ea1ba94 // fcvtzs v20.4s, v20.4s
+	WORD $0x6e24de10 // fmul v16.4s, v16.4s, v4.4s
+	WORD $0x6e25de31 // fmul v17.4s, v17.4s, v5.4s
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	WORD $0x6e26de71 // fmul v17.4s, v19.4s, v6.4s
+	WORD $0x4e27d631 // fadd v17.4s, v17.4s, v7.4s
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	WORD $0x4ea1ba10 // fcvtzs v16.4s, v16.4s
+	WORD $0x0e614a51 // sqxtn v17.4h, v18.4s
+	WORD $0x4e614a91 // sqxtn2 v17.8h, v20.4s
 	WORD $0x0e6149ef // sqxtn v15.4h, v15.4s
-	WORD $0x4e614a2f // sqxtn2 v15.8h, v17.4s
+	WORD $0x4e614a0f // sqxtn2 v15.8h, v16.4s
+	FMOVQ 288(R0), F16
+	FMOVQ 288(R5), F18
+	FMOVQ 288(R6), F19
+	WORD $0x6e20de14 // fmul v20.4s, v16.4s, v0.4s
+	WORD $0x6e21de55 // fmul v21.4s, v18.4s, v1.4s
+	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	WORD $0x6e22de75 // fmul v21.4s, v19.4s, v2.4s
+	WORD $0x4e23d6b5 // fadd v21.4s, v21.4s, v3.4s
+	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	WORD $0x4ea1ba94 // fcvtzs v20.4s, v20.4s
+	WORD $0x6e24de10 // fmul v16.4s, v16.4s, v4.4s
+	WORD $0x6e25de52 // fmul v18.4s, v18.4s, v5.4s
+	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
+	WORD $0x6e26de72 // fmul v18.4s, v19.4s, v6.4s
+	WORD $0x4e27d652 // fadd v18.4s, v18.4s, v7.4s
+	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
+	WORD $0x4ea1ba10 // fcvtzs v16.4s, v16.4s
+	FMOVQ 304(R0), F18
+	FMOVQ 304(R5), F19
+	FMOVQ 304(R6), F21
+	WORD $0x6e20de56 // fmul v22.4s, v18.4s, v0.4s
+	WORD $0x6e21de77 // fmul v23.4s, v19.4s, v1.4s
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	WORD $0x6e22deb7 // fmul v23.4s, v21.4s, v2.4s
+	WORD $0x4e23d6f7 // fadd v23.4s, v23.4s, v3.4s
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	WORD $0x4ea1bad6 // fcvtzs v22.4s, v22.4s
+	WORD $0x6e24de52 // fmul v18.4s, v18.4s, v4.4s
+	WORD $0x6e25de73 // fmul v19.4s, v19.4s, v5.4s
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	WORD $0x6e26deb3 // fmul v19.4s, v21.4s, v6.4s
+	WORD $0x4e27d673 // fadd v19.4s, v19.4s, v7.4s
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	WORD $0x4ea1ba52 // fcvtzs v18.4s, v18.4s
+	WORD $0x0e614a93 // sqxtn v19.4h, v20.4s
+	WORD $0x4e614ad3 // sqxtn2 v19.8h, v22.4s
 	WORD $0x0e614a10 // sqxtn v16.4h, v16.4s
 	WORD $0x4e614a50 // sqxtn2 v16.8h, v18.4s
-	FMOVQ 288(R0), F17
-	VMOV V3.B16, V18.B16
-	WORD $0x4e20ce32 // fmla v18.4s, v17.4s, v0.4s
-	VMOV V7.B16, V19.B16
-	WORD $0x4e24ce33 // fmla v19.4s, v17.4s, v4.4s
-	FMOVQ 288(R5), F17
-	WORD $0x4e21ce32 // fmla v18.4s, v17.4s, v1.4s
-	WORD $0x4e25ce33 // fmla v19.4s, v17.4s, v5.4s
-	FMOVQ 288(R6), F17
-	WORD $0x4e22ce32 // fmla v18.4s, v17.4s, v2.4s
-	WORD $0x4e26ce33 // fmla v19.4s, v17.4s, v6.4s
-	WORD $0x4ea1ba51 // fcvtzs v17.4s, v18.4s
-	WORD $0x4ea1ba72 // fcvtzs v18.4s, v19.4s
-	FMOVQ 304(R0), F19
-	VMOV V3.B16, V20.B16
-	WORD $0x4e20ce74 // fmla v20.4s, v19.4s, v0.4s
-	VMOV V7.B16, V21.B16
-	WORD $0x4e24ce75 // fmla v21.4s, v19.4s, v4.4s
-	FMOVQ 304(R5), F19
-	WORD $0x4e21ce74 // fmla v20.4s, v19.4s, v1.4s
-	WORD $0x4e25ce75 // fmla v21.4s, v19.4s, v5.4s
-	FMOVQ 304(R6), F19
-	WORD $0x4e22ce74 // fmla v20.4s, v19.4s, v2.4s
-	WORD $0x4e26ce75 // fmla v21.4s, v19.4s, v6.4s
-	WORD $0x4ea1ba93 // fcvtzs v19.4s, v20.4s
-	WORD $0x4ea1bab4 // fcvtzs v20.4s, v21.4s
-	WORD $0x0e614a31 // sqxtn v17.4h, v17.4s
-	WORD $0x4e614a71 // sqxtn2 v17.8h, v19.4s
-	WORD $0x0e614a52 // sqxtn v18.4h, v18.4s
-	WORD $0x4e614a92 // sqxtn2 v18.8h, v20.4s
+	WORD $0x2e212a31 // sqxtun v17.8b, v17.8h
+	WORD $0x6e212a71 // sqxtun2 v17.16b, v19.8h
 	WORD $0x2e2129ef // sqxtun v15.8b, v15.8h
-	WORD $0x6e212a2f // sqxtun2 v15.16b, v17.8h
-	WORD $0x2e212a10 // sqxtun v16.8b, v16.8h
-	WORD $0x6e212a50 // sqxtun2 v16.16b, v18.8h
-	WORD $0x6e2a6def // umin v15.16b, v15.16b, v10.16b
-	WORD $0x4e0f016f // tbl v15.16b, {v11.16b}, v15.16b
-	WORD $0x6e2a6e10 // umin v16.16b, v16.16b, v10.16b
-	WORD $0x4e100190 // tbl v16.16b, {v12.16b}, v16.16b
-	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
+	WORD $0x6e212a0f // sqxtun2 v15.16b, v16.8h
+	WORD $0x6e296e30 // umin v16.16b, v17.16b, v9.16b
+	WORD $0x4e100170 // tbl v16.16b, {v11.16b}, v16.16b
+	WORD $0x6e296def // umin v15.16b, v15.16b, v9.16b
+	WORD $0x4e0f018f // tbl v15.16b, {v12.16b}, v15.16b
+	WORD $0x4eaf1e0f // orr v15.16b, v16.16b, v15.16b
 	ADD $832, R2, R7
 	CMP R4, R7
 	CSEL LT, R7, R4, R7
@@ -9338,74 +9587,91 @@ more4:
 	CSEL LT, R7, R4, R7
 	PRFM (R7), PLDL1KEEP
 	FMOVQ 320(R0), F16
-	VMOV V3.B16, V17.B16
-	WORD $0x4e20ce11 // fmla v17.4s, v16.4s, v0.4s
-	VMOV V7.B16, V18.B16
-	WORD $0x4e24ce12 // fmla v18.4s, v16.4s, v4.4s
-	FMOVQ 320(R5), F16
-	WORD $0x4e21ce11 // fmla v17.4s, v16.4s, v1.4s
-	WORD $0x4e25ce12 // fmla v18.4s, v16.4s, v5.4s
-	FMOVQ 320(R6), F16
-	WORD $0x4e22ce11 // fmla v17.4s, v16.4s, v2.4s
-	WORD $0x4e26ce12 // fmla v18.4s, v16.4s, v6.4s
-	WORD $0x4ea1ba30 // fcvtzs v16.4s, v17.4s
-	WORD $0x4ea1ba51 // fcvtzs v17.4s, v18.4s
-	FMOVQ 336(R0), F18
-	VMOV V3.B16, V19.B16
-	WORD $0x4e20ce53 // fmla v19.4s, v18.4s, v0.4s
-	VMOV V7.B16, V20.B16
-	WORD $0x4e24ce54 // fmla v20.4s, v18.4s, v4.4s
+	FMOVQ 320(R5), F17
+	FMOVQ 320(R6), F18
+	WORD $0x6e20de13 // fmul v19.4s, v16.4s, v0.4s
+	WORD $0x6e21de34 // fmul v20.4s, v17.4s, v1.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x6e22de54 // fmul v20.4s, v18.4s, v2.4s
+	WORD $0x4e23d694 // fadd v20.4s, v20.4s, v3.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x4ea1ba73 // fcvtzs v19.4s, v19.4s
+	WORD $0x6e24de10 // fmul v16.4s, v16.4s, v4.4s
+	WORD $0x6e25de31 // fmul v17.4s, v17.4s, v5.4s
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	WORD $0x6e26de51 // fmul v17.4s, v18.4s, v6.4s
+	WORD $0x4e27d631 // fadd v17.4s, v17.4s, v7.4s
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	WORD $0x4ea1ba10 // fcvtzs v16.4s, v16.4s
+	FMOVQ 336(R0), F17
 	FMOVQ 336(R5), F18
-	WORD $0x4e21ce53 // fmla v19.4s, v18.4s, v1.4s
-	WORD $0x4e25ce54 // fmla v20.4s, v18.4s, v5.4s
-	FMOVQ 336(R6), F18
-	WORD $0x4e22ce53 // fmla v19.4s, v18.4s, v2.4s
-	WORD $0x4e26ce54 // fmla v20.4s, v18.4s, v6.4s
-	WORD $0x4ea1ba72 // fcvtzs v18.4s, v19.4s
-	WORD $0x4ea1ba93 // fcvtzs v19.4s, v20.4s
+	FMOVQ 336(R6), F20
+	WORD $0x6e20de35 // fmul v21.4s, v17.4s, v0.4s
+	WORD $0x6e21de56 // fmul v22.4s, v18.4s, v1.4s
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+	WORD $0x6e22de96 // fmul v22.4s, v20.4s, v2.4s
+	WORD $0x4e23d6d6 // fadd v22.4s, v22.4s, v3.4s
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+	WORD $0x4ea1bab5 // fcvtzs v21.4s, v21.4s
+	WORD $0x6e24de31 // fmul v17.4s, v17.4s, v4.4s
+	WORD $0x6e25de52 // fmul v18.4s, v18.4s, v5.4s
+	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
+	WORD $0x6e26de92 // fmul v18.4s, v20.4s, v6.4s
+	WORD $0x4e27d652 // fadd v18.4s, v18.4s, v7.4s
+	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
+	WORD $0x4ea1ba31 // fcvtzs v17.4s, v17.4s
+	WORD $0x0e614a72 // sqxtn v18.4h, v19.4s
+	WORD $0x4e614ab2 // sqxtn2 v18.8h, v21.4s
 	WORD $0x0e614a10 // sqxtn v16.4h, v16.4s
-	WORD $0x4e614a50 // sqxtn2 v16.8h, v18.4s
-	WORD $0x0e614a31 // sqxtn v17.4h, v17.4s
-	WORD $0x4e614a71 // sqxtn2 v17.8h, v19.4s
-	FMOVQ 352(R0), F18
-	VMOV V3.B16, V19.B16
-	WORD $0x4e20ce53 // fmla v19.4s, v18.4s, v0.4s
-	VMOV V7.B16, V20.B16
-	WORD $0x4e24ce54 // fmla v20.4s, v18.4s, v4.4s
-	FMOVQ 352(R5), F18
-	WORD $0x4e21ce53 // fmla v19.4s, v18.4s, v1.4s
-	WORD $0x4e25ce54 // fmla v20.4s, v18.4s, v5.4s
-	FMOVQ 352(R6), F18
-	WORD $0x4e22ce53 // fmla v19.4s, v18.4s, v2.4s
-	WORD $0x4e26ce54 // fmla v20.4s, v18.4s, v6.4s
-	WORD $0x4ea1ba72 // fcvtzs v18.4s, v19.4s
-	WORD $0x4ea1ba93 // fcvtzs v19.4s, v20.4s
-	FMOVQ 368(R0), F20
-	VMOV V3.B16, V21.B16
-	WORD $0x4e20ce95 // fmla v21.4s, v20.4s, v0.4s
-	VMOV V7.B16, V22.B16
-	WORD $0x4e24ce96 // fmla v22.4s, v20.4s, v4.4s
+	WORD $0x4e614a30 // sqxtn2 v16.8h, v17.4s
+	FMOVQ 352(R0), F17
+	FMOVQ 352(R5), F19
+	FMOVQ 352(R6), F20
+	WORD $0x6e20de35 // fmul v21.4s, v17.4s, v0.4s
+	WORD $0x6e21de76 // fmul v22.4s, v19.4s, v1.4s
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+	WORD $0x6e22de96 // fmul v22.4s, v20.4s, v2.4s
+	WORD $0x4e23d6d6 // fadd v22.4s, v22.4s, v3.4s
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+	WORD $0x4ea1bab5 // fcvtzs v21.4s, v21.4s
+	WORD $0x6e24de31 // fmul v17.4s, v17.4s, v4.4s
+	WORD $0x6e25de73 // fmul v19.4s, v19.4s, v5.4s
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	WORD $0x6e26de93 // fmul v19.4s, v20.4s, v6.4s
+	WORD $0x4e27d673 // fadd v19.4s, v19.4s, v7.4s
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	WORD $0x4ea1ba31 // fcvtzs v17.4s, v17.4s
+	FMOVQ 368(R0), F19
 	FMOVQ 368(R5), F20
-	WORD $0x4e21ce95 // fmla v21.4s, v20.4s, v1.4s
-	WORD $0x4e25ce96 // fmla v22.4s, v20.4s, v5.4s
-	FMOVQ 368(R6), F20
-	WORD $0x4e22ce95 // fmla v21.4s, v20.4s, v2.4s
-	WORD $0x4e26ce96 // fmla v22.4s, v20.4s, v6.4s
-	WORD $0x4ea1bab4 // fcvtzs v20.4s, v21.4s
-	WORD $0x4ea1bad5 // fcvtzs v21.4s, v22.4s
-	WORD $0x0e614a52 // sqxtn v18.4h, v18.4s
-	WORD $0x4e614a92 // sqxtn2 v18.8h, v20.4s
-	WORD $0x0e614a73 // sqxtn v19.4h, v19.4s
-	WORD $0x4e614ab3 // sqxtn2 v19.8h, v21.4s
+	FMOVQ 368(R6), F22
+	WORD $0x6e20de77 // fmul v23.4s, v19.4s, v0.4s
+	FMOVQ F15, 16(RSP)
+	WORD $0x6e21de8f // fmul v15.4s, v20.4s, v1.4s
+	WORD $0x4e2fd6ef // fadd v15.4s, v23.4s, v15.4s
+	WORD $0x6e22ded7 // fmul v23.4s, v22.4s, v2.4s
+	WORD $0x4e23d6f7 // fadd v23.4s, v23.4s, v3.4s
+	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
+	WORD $0x4ea1b9ef // fcvtzs v15.4s, v15.4s
+	WORD $0x6e24de73 // fmul v19.4s, v19.4s, v4.4s
+	WORD $0x6e25de94 // fmul v20.4s, v20.4s, v5.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x6e26ded4 // fmul v20.4s, v22.4s, v6.4s
+	WORD $0x4e27d694 // fadd v20.4s, v20.4s, v7.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x4ea1ba73 // fcvtzs v19.4s, v19.4s
+	WORD $0x0e614ab4 // sqxtn v20.4h, v21.4s
+	WORD $0x4e6149f4 // sqxtn2 v20.8h, v15.4s
+	WORD $0x0e614a2f // sqxtn v15.4h, v17.4s
+	WORD $0x4e614a6f // sqxtn2 v15.8h, v19.4s
+	WORD $0x2e212a51 // sqxtun v17.8b, v18.8h
+	WORD $0x6e212a91 // sqxtun2 v17.16b, v20.8h
 	WORD $0x2e212a10 // sqxtun v16.8b, v16.8h
-	WORD $0x6e212a50 // sqxtun2 v16.16b, v18.8h
-	WORD $0x2e212a31 // sqxtun v17.8b, v17.8h
-	WORD $0x6e212a71 // sqxtun2 v17.16b, v19.8h
-	WORD $0x6e2a6e10 // umin v16.16b, v16.16b, v10.16b
-	WORD $0x4e100170 // tbl v16.16b, {v11.16b}, v16.16b
-	WORD $0x6e2a6e31 // umin v17.16b, v17.16b, v10.16b
-	WORD $0x4e110191 // tbl v17.16b, {v12.16b}, v17.16b
-	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
+	WORD $0x6e2129f0 // sqxtun2 v16.16b, v15.8h
+	WORD $0x6e296e2f // umin v15.16b, v17.16b, v9.16b
+	WORD $0x4e0f016f // tbl v15.16b, {v11.16b}, v15.16b
+	WORD $0x6e296e10 // umin v16.16b, v16.16b, v9.16b
+	WORD $0x4e100190 // tbl v16.16b, {v12.16b}, v16.16b
+	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
 	ADD $960, R2, R7
 	CMP R4, R7
 	CSEL LT, R7, R4, R7
@@ -9418,75 +9684,92 @@ more4:
 	CMP R4, R7
 	CSEL LT, R7, R4, R7
 	PRFM (R7), PLDL1KEEP
-	FMOVQ 384(R0), F17
-	VMOV V3.B16, V18.B16
-	WORD $0x4e20ce32 // fmla v18.4s, v17.4s, v0.4s
-	VMOV V7.B16, V19.B16
-	WORD $0x4e24ce33 // fmla v19.4s, v17.4s, v4.4s
+	FMOVQ 384(R0), F16
 	FMOVQ 384(R5), F17
-	WORD $0x4e21ce32 // fmla v18.4s, v17.4s, v1.4s
-	WORD $0x4e25ce33 // fmla v19.4s, v17.4s, v5.4s
-	FMOVQ 384(R6), F17
-	WORD $0x4e22ce32 // fmla v18.4s, v17.4s, v2.4s
-	WORD $0x4e26ce33 // fmla v19.4s, v17.4s, v6.4s
-	WORD $0x4ea1ba51 // fcvtzs v17.4s, v18.4s
-	WORD $0x4ea1ba72 // fcvtzs v18.4s, v19.4s
-	FMOVQ 400(R0), F19
-	VMOV V3.B16, V20.B16
-	WORD $0x4e20ce74 // fmla v20.4s, v19.4s, v0.4s
-	VMOV V7.B16, V21.B16
-	WORD $0x4e24ce75 // fmla v21.4s, v19.4s, v4.4s
-	FMOVQ 400(R5), F19
-	WORD $0x4e21ce74 // fmla v20.4s, v19.4s, v1.4s
-	WORD $0x4e25ce75 // fmla v21.4s, v19.4s, v5.4s
-	FMOVQ 400(R6), F19
-	WORD $0x4e22ce74 // fmla v20.4s, v19.4s, v2.4s
-	WORD $0x4e26ce75 // fmla v21.4s, v19.4s, v6.4s
-	WORD $0x4ea1ba93 // fcvtzs v19.4s, v20.4s
-	WORD $0x4ea1bab4 // fcvtzs v20.4s, v21.4s
-	WORD $0x0e614a31 // sqxtn v17.4h, v17.4s
-	WORD $0x4e614a71 // sqxtn2 v17.8h, v19.4s
-	WORD $0x0e614a52 // sqxtn v18.4h, v18.4s
-	WORD $0x4e614a92 // sqxtn2 v18.8h, v20.4s
-	FMOVQ 416(R0), F19
-	VMOV V3.B16, V20.B16
-	WORD $0x4e20ce74 // fmla v20.4s, v19.4s, v0.4s
-	VMOV V7.B16, V21.B16
-	WORD $0x4e24ce75 // fmla v21.4s, v19.4s, v4.4s
+	FMOVQ 384(R6), F18
+	WORD $0x6e20de13 // fmul v19.4s, v16.4s, v0.4s
+	WORD $0x6e21de34 // fmul v20.4s, v17.4s, v1.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x6e22de54 // fmul v20.4s, v18.4s, v2.4s
+	WORD $0x4e23d694 // fadd v20.4s, v20.4s, v3.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x4ea1ba73 // fcvtzs v19.4s, v19.4s
+	WORD $0x6e24de10 // fmul v16.4s, v16.4s, v4.4s
+	WORD $0x6e25de31 // fmul v17.4s, v17.4s, v5.4s
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	WORD $0x6e26de51 // fmul v17.4s, v18.4s, v6.4s
+	WORD $0x4e27d631 // fadd v17.4s, v17.4s, v7.4s
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	WORD $0x4ea1ba10 // fcvtzs v16.4s, v16.4s
+	FMOVQ 400(R0), F17
+	FMOVQ 400(R5), F18
+	FMOVQ 400(R6), F20
+	WORD $0x6e20de35 // fmul v21.4s, v17.4s, v0.4s
+	WORD $0x6e21de56 // fmul v22.4s, v18.4s, v1.4s
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+	WORD $0x6e22de96 // fmul v22.4s, v20.4s, v2.4s
+	WORD $0x4e23d6d6 // fadd v22.4s, v22.4s, v3.4s
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+	WORD $0x4ea1bab5 // fcvtzs v21.4s, v21.4s
+	WORD $0x6e24de31 // fmul v17.4s, v17.4s, v4.4s
+	WORD $0x6e25de52 // fmul v18.4s, v18.4s, v5.4s
+	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
+	WORD $0x6e26de92 // fmul v18.4s, v20.4s, v6.4s
+	WORD $0x4e27d652 // fadd v18.4s, v18.4s, v7.4s
+	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
+	WORD $0x4ea1ba31 // fcvtzs v17.4s, v17.4s
+	WORD $0x0e614a72 // sqxtn v18.4h, v19.4s
+	WORD $0x4e614ab2 // sqxtn2 v18.8h, v21.4s
+	WORD $0x0e614a10 // sqxtn v16.4h, v16.4s
+	WORD $0x4e614a30 // sqxtn2 v16.8h, v17.4s
+	FMOVQ 416(R0), F17
 	FMOVQ 416(R5), F19
-	WORD $0x4e21ce74 // fmla v20.4s, v19.4s, v1.4s
-	WORD $0x4e25ce75 // fmla v21.4s, v19.4s, v5.4s
-	FMOVQ 416(R6), F19
-	WORD $0x4e22ce74 // fmla v20.4s, v19.4s, v2.4s
-	WORD $0x4e26ce75 // fmla v21.4s, v19.4s, v6.4s
-	WORD $0x4ea1ba93 // fcvtzs v19.4s, v20.4s
-	WORD $0x4ea1bab4 // fcvtzs v20.4s, v21.4s
-	FMOVQ 432(R0), F21
-	VMOV V3.B16, V22.B16
-	WORD $0x4e20ceb6 // fmla v22.4s, v21.4s, v0.4s
-	VMOV V7.B16, V23.B16
-	WORD $0x4e24ceb7 // fmla v23.4s, v21.4s, v4.4s
-	FMOVQ 432(R5), F21
-	WORD $0x4e21ceb6 // fmla v22.4s, v21.4s, v1.4s
-	WORD $0x4e25ceb7 // fmla v23.4s, v21.4s, v5.4s
-	FMOVQ 432(R6), F21
-	WORD $0x4e22ceb6 // fmla v22.4s, v21.4s, v2.4s
-	WORD $0x4e26ceb7 // fmla v23.4s, v21.4s, v6.4s
-	WORD $0x4ea1bad5 // fcvtzs v21.4s, v22.4s
-	WORD $0x4ea1baf6 // fcvtzs v22.4s, v23.4s
-	WORD $0x0e614a73 // sqxtn v19.4h, v19.4s
-	WORD $0x4e614ab3 // sqxtn2 v19.8h, v21.4s
-	WORD $0x0e614a94 // sqxtn v20.4h, v20.4s
-	WORD $0x4e614ad4 // sqxtn2 v20.8h, v22.4s
-	WORD $0x2e212a31 // sqxtun v17.8b, v17.8h
-	WORD $0x6e212a71 // sqxtun2 v17.16b, v19.8h
-	WORD $0x2e212a52 // sqxtun v18.8b, v18.8h
-	WORD $0x6e212a92 // sqxtun2 v18.16b, v20.8h
-	WORD $0x6e2a6e31 // umin v17.16b, v17.16b, v10.16b
-	WORD $0x4e110171 // tbl v17.16b, {v11.16b}, v17.16b
-	WORD $0x6e2a6e52 // umin v18.16b, v18.16b, v10.16b
-	WORD $0x4e120192 // tbl v18.16b, {v12.16b}, v18.16b
-	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
+	FMOVQ 416(R6), F20
+	WORD $0x6e20de35 // fmul v21.4s, v17.4s, v0.4s
+	WORD $0x6e21de76 // fmul v22.4s, v19.4s, v1.4s
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+	WORD $0x6e22de96 // fmul v22.4s, v20.4s, v2.4s
+	WORD $0x4e23d6d6 // fadd v22.4s, v22.4s, v3.4s
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+	WORD $0x4ea1bab5 // fcvtzs v21.4s, v21.4s
+	WORD $0x6e24de31 // fmul v17.4s, v17.4s, v4.4s
+	WORD $0x6e25de73 // fmul v19.4s, v19.4s, v5.4s
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	WORD $0x6e26de93 // fmul v19.4s, v20.4s, v6.4s
+	WORD $0x4e27d673 // fadd v19.4s, v19.4s, v7.4s
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	WORD $0x4ea1ba31 // fcvtzs v17.4s, v17.4s
+	FMOVQ 432(R0), F19
+	FMOVQ 432(R5), F20
+	FMOVQ 432(R6), F22
+	WORD $0x6e20de77 // fmul v23.4s, v19.4s, v0.4s
+	FMOVQ F15, 32(RSP)
+	WORD $0x6e21de8f // fmul v15.4s, v20.4s, v1.4s
+	WORD $0x4e2fd6ef // fadd v15.4s, v23.4s, v15.4s
+	WORD $0x6e22ded7 // fmul v23.4s, v22.4s, v2.4s
+	WORD $0x4e23d6f7 // fadd v23.4s, v23.4s, v3.4s
+	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
+	WORD $0x4ea1b9ef // fcvtzs v15.4s, v15.4s
+	WORD $0x6e24de73 // fmul v19.4s, v19.4s, v4.4s
+	WORD $0x6e25de94 // fmul v20.4s, v20.4s, v5.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x6e26ded4 // fmul v20.4s, v22.4s, v6.4s
+	WORD $0x4e27d694 // fadd v20.4s, v20.4s, v7.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x4ea1ba73 // fcvtzs v19.4s, v19.4s
+	WORD $0x0e614ab4 // sqxtn v20.4h, v21.4s
+	WORD $0x4e6149f4 // sqxtn2 v20.8h, v15.4s
+	WORD $0x0e614a2f // sqxtn v15.4h, v17.4s
+	WORD $0x4e614a6f // sqxtn2 v15.8h, v19.4s
+	WORD $0x2e212a51 // sqxtun v17.8b, v18.8h
+	WORD $0x6e212a91 // sqxtun2 v17.16b, v20.8h
+	WORD $0x2e212a10 // sqxtun v16.8b, v16.8h
+	WORD $0x6e2129f0 // sqxtun2 v16.16b, v15.8h
+	WORD $0x6e296e2f // umin v15.16b, v17.16b, v9.16b
+	WORD $0x4e0f016f // tbl v15.16b, {v11.16b}, v15.16b
+	WORD $0x6e296e10 // umin v16.16b, v16.16b, v9.16b
+	WORD $0x4e100190 // tbl v16.16b, {v12.16b}, v16.16b
+	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
 	ADD $1152, R2, R7
 	CMP R4, R7
 	CSEL LT, R7, R4, R7
@@ -9495,80 +9778,100 @@ more4:
 	CMP R4, R7
 	CSEL LT, R7, R4, R7
 	PRFM (R7), PLDL1KEEP
-	FMOVQ 448(R0), F18
-	VMOV V3.B16, V19.B16
-	WORD $0x4e20ce53 // fmla v19.4s, v18.4s, v0.4s
-	VMOV V7.B16, V20.B16
-	WORD $0x4e24ce54 // fmla v20.4s, v18.4s, v4.4s
-	FMOVQ 448(R5), F18
-	WORD $0x4e21ce53 // fmla v19.4s, v18.4s, v1.4s
-	WORD $0x4e25ce54 // fmla v20.4s, v18.4s, v5.4s
+	FMOVQ 448(R0), F16
+	FMOVQ 448(R5), F17
 	FMOVQ 448(R6), F18
-	WORD $0x4e22ce53 // fmla v19.4s, v18.4s, v2.4s
-	WORD $0x4e26ce54 // fmla v20.4s, v18.4s, v6.4s
-	WORD $0x4ea1ba72 // fcvtzs v18.4s, v19.4s
-	WORD $0x4ea1ba93 // fcvtzs v19.4s, v20.4s
-	FMOVQ 464(R0), F20
-	VMOV V3.B16, V21.B16
-	WORD $0x4e20ce95 // fmla v21.4s, v20.4s, v0.4s
-	VMOV V7.B16, V22.B16
-	WORD $0x4e24ce96 // fmla v22.4s, v20.4s, v4.4s
-	FMOVQ 464(R5), F20
-	WORD $0x4e21ce95 // fmla v21.4s, v20.4s, v1.4s
-	WORD $0x4e25ce96 // fmla v22.4s, v20.4s, v5.4s
+	WORD $0x6e20de13 // fmul v19.4s, v16.4s, v0.4s
+	WORD $0x6e21de34 // fmul v20.4s, v17.4s, v1.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x6e22de54 // fmul v20.4s, v18.4s, v2.4s
+	WORD $0x4e23d694 // fadd v20.4s, v20.4s, v3.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x4ea1ba73 // fcvtzs v19.4s, v19.4s
+	WORD $0x6e24de10 // fmul v16.4s, v16.4s, v4.4s
+	WORD $0x6e25de31 // fmul v17.4s, v17.4s, v5.4s
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	WORD $0x6e26de51 // fmul v17.4s, v18.4s, v6.4s
+	WORD $0x4e27d631 // fadd v17.4s, v17.4s, v7.4s
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	WORD $0x4ea1ba10 // fcvtzs v16.4s, v16.4s
+	FMOVQ 464(R0), F17
+	FMOVQ 464(R5), F18
 	FMOVQ 464(R6), F20
-	WORD $0x4e22ce95 // fmla v21.4s, v20.4s, v2.4s
-	WORD $0x4e26ce96 // fmla v22.4s, v20.4s, v6.4s
-	WORD $0x4ea1bab4 // fcvtzs v20.4s, v21.4s
-	WORD $0x4ea1bad5 // fcvtzs v21.4s, v22.4s
-	WORD $0x0e614a52 // sqxtn v18.4h, v18.4s
-	WORD $0x4e614a92 // sqxtn2 v18.8h, v20.4s
-	WORD $0x0e614a73 // sqxtn v19.4h, v19.4s
-	WORD $0x4e614ab3 // sqxtn2 v19.8h, v21.4s
-	FMOVQ 480(R0), F20
-	VMOV V3.B16, V21.B16
-	WORD $0x4e20ce95 // fmla v21.4s, v20.4s, v0.4s
-	VMOV V7.B16, V22.B16
-	WORD $0x4e24ce96 // fmla v22.4s, v20.4s, v4.4s
-	FMOVQ 480(R5), F20
-	WORD $0x4e21ce95 // fmla v21.4s, v20.4s, v1.4s
-	WORD $0x4e25ce96 // fmla v22.4s, v20.4s, v5.4s
+	WORD $0x6e20de35 // fmul v21.4s, v17.4s, v0.4s
+	WORD $0x6e21de56 // fmul v22.4s, v18.4s, v1.4s
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+	WORD $0x6e22de96 // fmul v22.4s, v20.4s, v2.4s
+	WORD $0x4e23d6d6 // fadd v22.4s, v22.4s, v3.4s
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+	WORD $0x4ea1bab5 // fcvtzs v21.4s, v21.4s
+	WORD $0x6e24de31 // fmul v17.4s, v17.4s, v4.4s
+	WORD $0x6e25de52 // fmul v18.4s, v18.4s, v5.4s
+	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
+	WORD $0x6e26de92 // fmul v18.4s, v20.4s, v6.4s
+	WORD $0x4e27d652 // fadd v18.4s, v18.4s, v7.4s
+	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
+	WORD $0x4ea1ba31 // fcvtzs v17.4s, v17.4s
+	WORD $0x0e614a72 // sqxtn v18.4h, v19.4s
+	WORD $0x4e614ab2 // sqxtn2 v18.8h, v21.4s
+	WORD $0x0e614a10 // sqxtn v16.4h, v16.4s
+	WORD $0x4e614a30 // sqxtn2 v16.8h, v17.4s
+	FMOVQ 480(R0), F17
+	FMOVQ 480(R5), F19
 	FMOVQ 480(R6), F20
-	WORD $0x4e22ce95 // fmla v21.4s, v20.4s, v2.4s
-	WORD $0x4e26ce96 // fmla v22.4s, v20.4s, v6.4s
-	WORD $0x4ea1bab4 // fcvtzs v20.4s, v21.4s
-	WORD $0x4ea1bad5 // fcvtzs v21.4s, v22.4s
-	FMOVQ 496(R0), F22
-	WORD $0x4e20cec3 // fmla v3.4s, v22.4s, v0.4s
-	WORD $0x4e24cec7 // fmla v7.4s, v22.4s, v4.4s
-	FMOVQ 496(R5), F0
-	WORD $0x4e21cc03 // fmla v3.4s, v0.4s, v1.4s
-	WORD $0x4e25cc07 // fmla v7.4s, v0.4s, v5.4s
-	FMOVQ 496(R6), F0
-	WORD $0x4e22cc03 // fmla v3.4s, v0.4s, v2.4s
-	WORD $0x4e26cc07 // fmla v7.4s, v0.4s, v6.4s
-	WORD $0x4ea1b860 // fcvtzs v0.4s, v3.4s
-	WORD $0x4ea1b8e1 // fcvtzs v1.4s, v7.4s
-	WORD $0x0e614a82 // sqxtn v2.4h, v20.4s
+	WORD $0x6e20de35 // fmul v21.4s, v17.4s, v0.4s
+	WORD $0x6e21de76 // fmul v22.4s, v19.4s, v1.4s
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+	WORD $0x6e22de96 // fmul v22.4s, v20.4s, v2.4s
+	WORD $0x4e23d6d6 // fadd v22.4s, v22.4s, v3.4s
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+	WORD $0x4ea1bab5 // fcvtzs v21.4s, v21.4s
+	WORD $0x6e24de31 // fmul v17.4s, v17.4s, v4.4s
+	WORD $0x6e25de73 // fmul v19.4s, v19.4s, v5.4s
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	WORD $0x6e26de93 // fmul v19.4s, v20.4s, v6.4s
+	WORD $0x4e27d673 // fadd v19.4s, v19.4s, v7.4s
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	WORD $0x4ea1ba31 // fcvtzs v17.4s, v17.4s
+	FMOVQ 496(R0), F19
+	FMOVQ 496(R5), F20
+	FMOVQ 496(R6), F22
+	WORD $0x6e20de60 // fmul v0.4s, v19.4s, v0.4s
+	WORD $0x6e21de81 // fmul v1.4s, v20.4s, v1.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x6e22dec1 // fmul v1.4s, v22.4s, v2.4s
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
+	WORD $0x6e24de61 // fmul v1.4s, v19.4s, v4.4s
+	WORD $0x6e25de82 // fmul v2.4s, v20.4s, v5.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x6e26dec2 // fmul v2.4s, v22.4s, v6.4s
+	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
+	WORD $0x0e614aa2 // sqxtn v2.4h, v21.4s
 	WORD $0x4e614802 // sqxtn2 v2.8h, v0.4s
-	WORD $0x0e614aa0 // sqxtn v0.4h, v21.4s
+	WORD $0x0e614a20 // sqxtn v0.4h, v17.4s
 	WORD $0x4e614820 // sqxtn2 v0.8h, v1.4s
 	WORD $0x2e212a41 // sqxtun v1.8b, v18.8h
 	WORD $0x6e212841 // sqxtun2 v1.16b, v2.8h
-	WORD $0x2e212a62 // sqxtun v2.8b, v19.8h
+	WORD $0x2e212a02 // sqxtun v2.8b, v16.8h
 	WORD $0x6e212802 // sqxtun2 v2.16b, v0.8h
-	WORD $0x6e2a6c20 // umin v0.16b, v1.16b, v10.16b
+	WORD $0x6e296c20 // umin v0.16b, v1.16b, v9.16b
 	WORD $0x4e000160 // tbl v0.16b, {v11.16b}, v0.16b
-	WORD $0x6e2a6c41 // umin v1.16b, v2.16b, v10.16b
+	WORD $0x6e296c41 // umin v1.16b, v2.16b, v9.16b
 	WORD $0x4e010181 // tbl v1.16b, {v12.16b}, v1.16b
 	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
 	VMOV V8.B16, V24.B16
-	VMOV V9.B16, V25.B16
+	VMOV V10.B16, V25.B16
 	VMOV V13.B16, V26.B16
 	VMOV V14.B16, V27.B16
-	VMOV V15.B16, V28.B16
-	VMOV V16.B16, V29.B16
-	VMOV V17.B16, V30.B16
+	FMOVQ 16(RSP), F1
+	VMOV V1.B16, V28.B16
+	FMOVQ 32(RSP), F1
+	VMOV V1.B16, V29.B16
+	VMOV V15.B16, V30.B16
 	VMOV V0.B16, V31.B16
 	MOVD words_len+8(FP), R0
 	MOVD $3, R5

@@ -313,9 +313,9 @@ func FindRayPlanes(c *Candidates, view *View, window *Window, snap float32, n in
 	findRayPlanes(c, view, window, snap, n)
 }
 
-// CullByOutcodes returns a bit for each triangle of a cluster, which is set only if that misses the cluster's sample. Which of those
-// that miss it get one may differ between CPUs, and the bits past the last are unspecified. The words are count vertices that need no
-// clipping, laid out as for project, and then the triangles' index words. SpareWords must follow them. The kernel also prefetches next.
+// CullByOutcodes returns a bit for each triangle of a cluster, which is set only if that misses the cluster's sample. The bits past
+// the last are unspecified. The words are count vertices that need no clipping, laid out as for project, and then the triangles'
+// index words. SpareWords must follow them. The kernel also prefetches next.
 func CullByOutcodes(words, next []uint32, c *Candidates, cluster, count int) (low, high uint64) {
 	return cullByOutcodes(words, next, c, cluster, count)
 }

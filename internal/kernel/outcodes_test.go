@@ -8,6 +8,7 @@ import (
 
 // Each triangle here is one vertex three times, so it is dropped if that has an outcode.
 func TestOutcodesAgreeWithSnapping(t *testing.T) {
+	var fromGo []uint64
 	onEachLevel(t, func(t *testing.T) {
 		random, dropped := rand.New(rand.NewPCG(4, 4)), 0
 		number := func(scale float64) float32 { return float32(random.NormFloat64() * scale) }
@@ -41,6 +42,11 @@ func TestOutcodesAgreeWithSnapping(t *testing.T) {
 			Project(&vertices, positions[:], count, &view, &window, count)
 			FindRayPlanes(&planes, &view, &window, 0.55, 1)
 			bits, _ := CullByOutcodes(words[:4*count], nil, &planes, 0, count)
+			if Using == Go {
+				fromGo = append(fromGo, bits)
+			} else if bits != fromGo[round] {
+				t.Fatalf("round %d drops %b, and Go %b", round, bits, fromGo[round])
+			}
 			for i := range count {
 				x, y, out := vertices.X[i]-3*Subpixels, vertices.Y[i]-5*Subpixels, bits>>i&1 != 0
 				if out && x == 0 && y == 0 || !out && far == 0 && max(x, -x, y, -y) > 1 {

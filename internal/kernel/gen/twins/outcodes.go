@@ -55,13 +55,16 @@ func (f *builder) outcodes() func(first int) *ir.Value {
 	for i := range 8 {
 		planes[i/4][i%4] = f.broadcast(f.fields("Candidates", at(f.Arg("c")).Indexed(f.Arg("cluster"), 4))("Planes").Plus(i * row))
 	}
-	one := func(first int) (sums [2]*ir.Value) {
-		sums = [2]*ir.Value{planes[0][3], planes[1][3]}
+	one := func(first int) (sides [2]*ir.Value) {
+		var place [3]*ir.Value
 		for axis, column := range columns {
-			place := f.load(at(column).Plus(4 * first))
-			sums = [2]*ir.Value{f.Op(ir.MulAdd, place, planes[0][axis], sums[0]), f.Op(ir.MulAdd, place, planes[1][axis], sums[1])}
+			place[axis] = f.load(at(column).Plus(4 * first))
 		}
-		return [2]*ir.Value{f.Op(ir.ToInt, sums[0]), f.Op(ir.ToInt, sums[1])}
+		for k, plane := range planes { // as Linear.At rounds
+			term := func(axis int) *ir.Value { return f.Op(ir.MulF, place[axis], plane[axis]) }
+			sides[k] = f.Op(ir.ToInt, f.Op(ir.AddF, f.Op(ir.AddF, term(0), term(1)), f.Op(ir.AddF, term(2), plane[3])))
+		}
+		return sides
 	}
 	both := func(narrow ir.Op, a, b [2]*ir.Value) [2]*ir.Value {
 		return [2]*ir.Value{f.Op(narrow, a[0], b[0]), f.Op(narrow, a[1], b[1])}
