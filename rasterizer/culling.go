@@ -124,9 +124,7 @@ func (c *culler) cull(s *subtree, boxes *kernel.Boxes, n int) []uint8 {
 		c.cast = area <= kernel.MaxRays || rays <= kernel.MaxRays/2
 	}
 	if c.cast {
-		if c.inverse.Snap == 0 {
-			c.inverse = inverseOf(&c.view, c.frame.snap)
-		}
+		c.frame.invertOnce(&c.inverse, &c.view)
 		c.common.Set(boxes, &c.view, &c.inverse, s.bounds.depth)
 		if rays = kernel.AimRays(&c.aimed, &c.rays, boxes, &c.view, &c.inverse, &c.window, &c.common, rays); rays == 0 {
 			return nil

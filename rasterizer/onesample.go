@@ -92,9 +92,7 @@ func (b *oneSampleBatch) splitCandidates() {
 func (t *tile) reachedClusters() []oneSampleCluster {
 	b, c, in := &t.oneSample, &t.oneSample.candidates, t.oneSample.instance
 	if b.untested {
-		if b.inverse.Snap == 0 {
-			b.inverse = inverseOf(&in.view, t.frame.snap)
-		}
+		t.frame.invertOnce(&b.inverse, &in.view)
 		b.splitCandidates()
 		kernel.TestCandidates(c, &t.target.Opaque, &in.view, &b.inverse, &t.window, b.count)
 	}

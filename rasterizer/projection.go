@@ -90,6 +90,13 @@ func (p *projection) viewOf(toWorld geom.Matrix) kernel.View {
 	}
 }
 
+// invertOnce sets inverse to that of a view, unless its Snap shows that it is set.
+func (p *projection) invertOnce(inverse *kernel.InverseView, view *kernel.View) {
+	if inverse.Snap == 0 {
+		*inverse = inverseOf(view, p.snap)
+	}
+}
+
 // inverseOf inverts a view. A singular one gives infinities or NaN, with which no ray is culled.
 func inverseOf(view *kernel.View, snap float32) kernel.InverseView {
 	row := func(f *kernel.Linear) geom.Vec3 { return geom.Vec3f{X: f.X, Y: f.Y, Z: f.Z}.Wide() }
