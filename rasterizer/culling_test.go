@@ -69,14 +69,16 @@ func crowd(mesh *scene.Mesh, copies int, size float64) *scene.Scene {
 
 func TestCullingChangesNoDepth(t *testing.T) {
 	random := rand.New(rand.NewPCG(9, 9))
-	rough, level := knot(40_000), scene.Surface(150, 150, func(u, v float64) (position, normal geom.Vec3) {
-		return geom.V(2*u-1, 2*v-1, 0.3), geom.Z.Vec()
-	})
+	rough, levelAt := knot(40_000), func(z float64) *scene.Scene {
+		return scene.New(scene.Surface(150, 150, func(u, v float64) (position, normal geom.Vec3) {
+			return geom.V(2*u-1, 2*v-1, z), geom.Z.Vec()
+		}))
+	}
 	for i := range rough.Positions {
 		rough.Positions[i] = rough.Positions[i].Add(randomVec(random).Scale(0.005).Narrow())
 	}
 	for name, s := range map[string]*scene.Scene{
-		"smooth": scene.New(knot(40_000)), "rough": scene.New(rough), "level": scene.New(level),
+		"smooth": scene.New(knot(40_000)), "rough": scene.New(rough), "level": levelAt(0), "raised": levelAt(0.3),
 		"large copies": crowd(knot(6000), 5, 0.7), "small copies": crowd(scene.Cube(1), 1500, 0.04),
 	} {
 		tight, loose := NewModel(s), NewModel(s)
@@ -87,8 +89,10 @@ func TestCullingChangesNoDepth(t *testing.T) {
 			if round == 0 {
 				cam = headOn // rays run along the faces of the boxes
 			}
+			tolerance := 1e-4
 			if round >= 12 { // from afar, rounding a distance moves it by more than a level box is thick
 				cam = camera.Camera{Eye: geom.V(0, 0, 500+100*random.Float64()), Target: geom.V(0, 0, 70*random.Float64()), FOV: 0.2}
+				tolerance = 1e-6 * cam.Eye.Z
 			}
 			width, height := 3+4*(round%12), 10+round%12
 			got, want := &Target{Width: width, Height: height}, &Target{Width: width, Height: height}
@@ -96,7 +100,7 @@ func TestCullingChangesNoDepth(t *testing.T) {
 			r.Draw(nil, loose, cam, Options{Target: want})
 			for i, depth := range want.Depth {
 				// Clipping a triangle, which loose boxes call for, rounds its depths anew.
-				if got.Depth[i] != depth && !(math.Abs(float64(got.Depth[i]-depth)) < 1e-4*cam.Distance()) {
+				if got.Depth[i] != depth && !(math.Abs(float64(got.Depth[i]-depth)) < tolerance) {
 					t.Fatalf("%s, round %d: pixel %d is at %v, want %v", name, round, i, got.Depth[i], depth)
 				}
 			}
