@@ -7,6 +7,7 @@ import (
 
 	"example.com/termrast/geom"
 	"example.com/termrast/internal/kernel"
+	"example.com/termrast/internal/mesh"
 	"example.com/termrast/scene"
 )
 
@@ -215,19 +216,13 @@ func (g *group) refit(positions []geom.Vec3f, origin geom.Vec3f, slabs bool) {
 		if invalid != 0 {
 			v.box = geom.EmptyBox()
 		}
-		surfaces += surfaceOf(v.box)
+		surfaces += mesh.BoxArea(v.box)
 		if slabs && g.isBundle(c, v.box.Size()) {
 			g.bundles |= 1 << i
 		}
 	}
 	g.volume = storeVolumes(&g.boxes, volumes[:len(g.clusters)])
-	g.unitArea = float32(float64(len(g.clusters)) * surfaceOf(g.volume.box) / surfaces)
-}
-
-// surfaceOf returns half of a box's surface. The mean area of its outline is in proportion to that.
-func surfaceOf(box geom.Box) float64 {
-	size := box.Size()
-	return size.X*size.Y + size.Y*size.Z + size.Z*size.X
+	g.unitArea = float32(float64(len(g.clusters)) * mesh.BoxArea(g.volume.box) / surfaces)
 }
 
 // A cluster's shape is judged from a few of its triangles.

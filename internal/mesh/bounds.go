@@ -43,3 +43,9 @@ func unionOfSpans(points []geom.Vec3f, bound func(span []geom.Vec3f) geom.Box) g
 	}
 	return union
 }
+
+// BoxArea returns that of a box's surface. The chance that a line meets the box is proportional to it, and so is the mean area of its outline.
+func BoxArea(box geom.Box) float64 {
+	size := box.Size()
+	return 2 * (size.X*size.Y + size.Y*size.Z + size.Z*size.X)
+}

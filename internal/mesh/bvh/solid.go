@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"example.com/termrast/geom"
+	"example.com/termrast/internal/mesh"
 	"example.com/termrast/internal/parallel"
 )
 
@@ -98,20 +99,14 @@ func (f *Faces) fit(faces []uint32, box geom.Box) (turn *geom.Matrix, sparse boo
 	along := edges[1].Unit()
 	across := along.Cross(edges[0]).Cross(along).Unit()
 	rotation := geom.FromColumns(along, across, along.Cross(across), geom.Vec3{})
-	least := boxArea(box)
+	least := mesh.BoxArea(box)
 	if across != (geom.Vec3{}) {
 		rotation = rotation.Inverse()
-		if turned := (turnedFaces{f, &rotation}).bounds(faces); boxArea(turned.Wide()) < 0.75*least {
-			turn, least = new(rotation), boxArea(turned.Wide())
+		if turned := (turnedFaces{f, &rotation}).bounds(faces); mesh.BoxArea(turned.Wide()) < 0.75*least {
+			turn, least = new(rotation), mesh.BoxArea(turned.Wide())
 		}
 	}
 	return turn, least > 8*area
-}
-
-// boxArea returns that of a box's surface, to which the chance that a line meets it is proportional.
-func boxArea(box geom.Box) float64 {
-	size := box.Size()
-	return 2 * (size.X*size.Y + size.Y*size.Z + size.Z*size.X)
 }
 
 func (f *Faces) sourceIn(turn *geom.Matrix) source {
