@@ -1,7 +1,6 @@
 package viewer
 
 import (
-	"cmp"
 	"os"
 	"slices"
 	"time"
@@ -30,7 +29,11 @@ func (v *viewer) follow() {
 				return
 			}
 			// A file that is moved or synced into the folder keeps its old time.
-			newest = cmp.Or(newestOf(paths, changed.writtenSince(states)), newestOf(paths, fileStates{newest: changed[newest]}), newestOf(paths, changed))
+			if written := newestOf(paths, changed.writtenSince(states)); written != "" {
+				newest = written
+			} else if changed[newest] == nil {
+				newest = newestOf(paths, changed)
+			}
 			states = changed
 			listed, shown := paths, newest
 			v.post(func() { v.setFiles(listed, shown) })
