@@ -19814,9 +19814,9 @@ TEXT ·textureTapsNEON(SB), 0, $0-56
 	FMOVQ 384(R26), F16
 	FMOVQ 592(R26), F10
 	FMOVQ 896(R26), F9
-	FMOVQ 2848(R26), F8
-	FMOVQ 528(R26), F7
-	FMOVQ 1712(R26), F6
+	FMOVQ 1712(R26), F8
+	FMOVQ 2192(R26), F7
+	FMOVQ 2848(R26), F6
 	MOVD out+0(FP), R22
 	MOVD uv+8(FP), R21
 	MOVD q+16(FP), R20
@@ -19879,46 +19879,46 @@ skip3:
 skip4:
 	CMP $32, R25
 	BLT skip5
-	WORD $0x4ea89f00 // mul v0.4s, v24.4s, v8.4s
-	WORD $0x4ea78400 // add v0.4s, v0.4s, v7.4s
-	WORD $0x4c40231c // ld1 {v28.16b-v31.16b}, [x24]
-	WORD $0x4e006380 // tbl v0.16b, {v28.16b-v31.16b}, v0.16b
-	WORD $0x6ea66f01 // umin v1.4s, v24.4s, v6.4s
-	WORD $0x6ea0b821 // neg v1.4s, v1.4s
-	WORD $0x4ea145a2 // sshl v2.4s, v13.4s, v1.4s
-	WORD $0x4eb26442 // smax v2.4s, v2.4s, v18.4s
-	WORD $0x4ea14581 // sshl v1.4s, v12.4s, v1.4s
+	WORD $0x6ea86f00 // umin v0.4s, v24.4s, v8.4s
+	WORD $0x6ea0b800 // neg v0.4s, v0.4s
+	WORD $0x4ea045a1 // sshl v1.4s, v13.4s, v0.4s
 	WORD $0x4eb26421 // smax v1.4s, v1.4s, v18.4s
-	WORD $0x4e219b43 // frintm v3.4s, v26.4s
-	WORD $0x4ea3d743 // fsub v3.4s, v26.4s, v3.4s
-	WORD $0x4f275444 // shl v4.4s, v2.4s, #7
-	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	FMOVQ 3248(R26), F5
-	WORD $0x4e24cc65 // fmla v5.4s, v3.4s, v4.4s
-	WORD $0x4ea1b8a3 // fcvtzs v3.4s, v5.4s
-	WORD $0x4e219b24 // frintm v4.4s, v25.4s
-	WORD $0x4ea4d724 // fsub v4.4s, v25.4s, v4.4s
-	WORD $0x4f275421 // shl v1.4s, v1.4s, #7
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	FMOVQ 3248(R26), F5
-	WORD $0x4e21cc85 // fmla v5.4s, v4.4s, v1.4s
-	WORD $0x4ea1b8a1 // fcvtzs v1.4s, v5.4s
-	FMOVQ 2192(R26), F4
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	WORD $0x4f390424 // sshr v4.4s, v1.4s, #7
-	WORD $0x4ea29c84 // mul v4.4s, v4.4s, v2.4s
-	WORD $0x4ea48400 // add v0.4s, v0.4s, v4.4s
-	WORD $0x4f390464 // sshr v4.4s, v3.4s, #7
-	WORD $0x4ea48400 // add v0.4s, v0.4s, v4.4s
-	WORD $0x6eab6c00 // umin v0.4s, v0.4s, v11.4s
-	WORD $0x4ea28402 // add v2.4s, v0.4s, v2.4s
+	WORD $0x4ea04580 // sshl v0.4s, v12.4s, v0.4s
+	WORD $0x4eb26400 // smax v0.4s, v0.4s, v18.4s
+	WORD $0x4e219b42 // frintm v2.4s, v26.4s
+	WORD $0x4ea2d742 // fsub v2.4s, v26.4s, v2.4s
+	WORD $0x4f275423 // shl v3.4s, v1.4s, #7
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	FMOVQ 3248(R26), F4
+	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
+	WORD $0x4ea1b882 // fcvtzs v2.4s, v4.4s
+	WORD $0x4e219b23 // frintm v3.4s, v25.4s
+	WORD $0x4ea3d723 // fsub v3.4s, v25.4s, v3.4s
+	WORD $0x4f275400 // shl v0.4s, v0.4s, #7
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	FMOVQ 3248(R26), F4
+	WORD $0x4e20cc64 // fmla v4.4s, v3.4s, v0.4s
+	WORD $0x4ea1b880 // fcvtzs v0.4s, v4.4s
+	WORD $0x4ea78421 // add v1.4s, v1.4s, v7.4s
+	WORD $0x4ea69f03 // mul v3.4s, v24.4s, v6.4s
+	FMOVQ 528(R26), F4
+	WORD $0x4ea48463 // add v3.4s, v3.4s, v4.4s
+	WORD $0x4c40231c // ld1 {v28.16b-v31.16b}, [x24]
+	WORD $0x4e036383 // tbl v3.16b, {v28.16b-v31.16b}, v3.16b
+	WORD $0x4f390404 // sshr v4.4s, v0.4s, #7
+	WORD $0x4ea19c84 // mul v4.4s, v4.4s, v1.4s
+	WORD $0x4ea48463 // add v3.4s, v3.4s, v4.4s
+	WORD $0x4f390444 // sshr v4.4s, v2.4s, #7
+	WORD $0x4ea48463 // add v3.4s, v3.4s, v4.4s
+	WORD $0x6eab6c63 // umin v3.4s, v3.4s, v11.4s
+	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
 	ADD R25<<0, R22, R0
-	FMOVQ F0, -32(R0)
-	FMOVQ F2, 2016(R0)
-	WORD $0x4e301c60 // and v0.16b, v3.16b, v16.16b
-	WORD $0x4e301c21 // and v1.16b, v1.16b, v16.16b
-	FMOVQ F0, 4064(R0)
-	FMOVQ F1, 6112(R0)
+	FMOVQ F3, -32(R0)
+	FMOVQ F1, 2016(R0)
+	WORD $0x4e301c41 // and v1.16b, v2.16b, v16.16b
+	WORD $0x4e301c00 // and v0.16b, v0.16b, v16.16b
+	FMOVQ F1, 4064(R0)
+	FMOVQ F0, 6112(R0)
 skip5:
 	VMOV V23.B16, V27.B16
 	VMOV V22.B16, V26.B16
@@ -19942,7 +19942,6 @@ TEXT ·magnifiedTapsNEON(SB), 0, $0-40
 	MOVD n+32(FP), R1
 	LSL $2, R1, R24
 	MOVD $0, R25
-	WORD $0x4d40c81a // ld1r {v26.4s}, [x0]
 	ADD $64, R0, R1
 	WORD $0x4d40c820 // ld1r {v0.4s}, [x1]
 	FMOVQ 416(R26), F1
@@ -19951,11 +19950,12 @@ TEXT ·magnifiedTapsNEON(SB), 0, $0-40
 	WORD $0x4d40c822 // ld1r {v2.4s}, [x1]
 	WORD $0x4ea16441 // smax v1.4s, v2.4s, v1.4s
 	WORD $0x4f275402 // shl v2.4s, v0.4s, #7
-	WORD $0x4e21d859 // scvtf v25.4s, v2.4s
+	WORD $0x4e21d85a // scvtf v26.4s, v2.4s
 	WORD $0x4f275421 // shl v1.4s, v1.4s, #7
-	WORD $0x4e21d838 // scvtf v24.4s, v1.4s
+	WORD $0x4e21d839 // scvtf v25.4s, v1.4s
 	FMOVQ 2192(R26), F1
 	WORD $0x4ea1841e // add v30.4s, v0.4s, v1.4s
+	WORD $0x4d40c818 // ld1r {v24.4s}, [x0]
 	ADD $76, R0, R0
 	WORD $0x4d40c817 // ld1r {v23.4s}, [x0]
 	CMP R24, R25
@@ -19979,16 +19979,16 @@ skip3:
 	WORD $0x4e219802 // frintm v2.4s, v0.4s
 	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
 	FMOVQ 3248(R26), F2
-	WORD $0x4e39cc02 // fmla v2.4s, v0.4s, v25.4s
+	WORD $0x4e3acc02 // fmla v2.4s, v0.4s, v26.4s
 	WORD $0x4ea1b840 // fcvtzs v0.4s, v2.4s
 	WORD $0x4e219822 // frintm v2.4s, v1.4s
 	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
 	FMOVQ 3248(R26), F2
-	WORD $0x4e38cc22 // fmla v2.4s, v1.4s, v24.4s
+	WORD $0x4e39cc22 // fmla v2.4s, v1.4s, v25.4s
 	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
 	WORD $0x4f390422 // sshr v2.4s, v1.4s, #7
 	WORD $0x4ebe9c42 // mul v2.4s, v2.4s, v30.4s
-	WORD $0x4ea28742 // add v2.4s, v26.4s, v2.4s
+	WORD $0x4ea28702 // add v2.4s, v24.4s, v2.4s
 	WORD $0x4f390403 // sshr v3.4s, v0.4s, #7
 	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
 	WORD $0x6eb76c42 // umin v2.4s, v2.4s, v23.4s

@@ -49,7 +49,7 @@ func textureTaps(out *Taps, uv *[3]Row, q *Row, dither *Words, m *Mipmap, area f
 		level := (int32(math.Float32bits(uv[2][i]*area*w*(w*w))+dither[i]) - 126<<23) >> 24
 		level = min(max(level, 0), m.LastLevel&15)
 		nextStage()
-		out.set(i, m, level, m.Start[level], u, v)
+		out.set(i, m, level, u, v)
 	}
 }
 
@@ -63,15 +63,15 @@ func magnifiedTaps(out *Taps, uv *[3]Row, q *Row, m *Mipmap, n int) {
 	for i := range n {
 		w := 1 / q[i]
 		nextStage()
-		out.set(i, m, 0, m.Start[0], float32(uv[0][i]*w), float32(uv[1][i]*w))
+		out.set(i, m, 0, float32(uv[0][i]*w), float32(uv[1][i]*w))
 	}
 }
 
-// set finds the taps of sample i in a level that begins at start.
-func (t *Taps) set(i int, m *Mipmap, level, start int32, u, v float32) {
+// set finds the taps of sample i in a level.
+func (t *Taps) set(i int, m *Mipmap, level int32, u, v float32) {
 	width, height := m.Size(level)
 	x, y, stride := texelAt(u, width), texelAt(v, height), width+2
-	upper := min(uint32(start+y>>7*stride+x>>7), m.LastIndex)
+	upper := min(uint32(m.Start[level]+y>>7*stride+x>>7), m.LastIndex)
 	t.Upper[i], t.Lower[i] = upper, upper+uint32(stride)
 	t.Across[i], t.Down[i] = uint32(x&127), uint32(y&127)
 }
