@@ -68,12 +68,15 @@ func (t *tile) beginFill(fill func(*kernel.Target, *kernel.TriangleSetup, int)) 
 	t.queues.reset()
 }
 
+// enoughPending is how many triangles are worth a flush.
+const enoughPending = kernel.MaxTriangles / 2
+
 // fillCluster rasterizes a cluster's triangles. Some may be pending until the next flush.
 func (t *tile) fillCluster(v *clusterRef) {
 	t.beginCluster(v, v.instance.facing)
 	t.stageTriangles(v, t.unhidden(v))
 	// Triangles that cover many samples hide others, so they do not wait.
-	if t.pending.count >= kernel.MaxTriangles/2 || v.bounds.area() > 4*manySamples {
+	if t.pending.count >= enoughPending || v.bounds.area() > 4*manySamples {
 		t.flush()
 	}
 }
@@ -85,7 +88,7 @@ func (t *tile) fillPlain(v *clusterRef) {
 	t.projectFrom(v, v.group.positions(&v.cluster), n, n)
 	t.stage(v, v.group.indices(&v.cluster)[:v.primitiveCount])
 	t.clusters = append(t.clusters, *v)
-	if t.pending.count >= kernel.MaxTriangles/2 {
+	if t.pending.count >= enoughPending {
 		t.flush()
 		t.setupEarly()
 	}
