@@ -115,8 +115,10 @@ func (d *dataset) leaveOut(goneCells, goneNodes []bool) {
 			d.eachNode(cell, func(node *uint32) { used[*node] = !isGone(*node) })
 		}
 	}
-	for node := 0; len(d.types) == 0 && node < len(used); node++ {
-		used[node] = !isGone(uint32(node))
+	if len(d.types) == 0 {
+		for node := range used {
+			used[node] = !isGone(uint32(node))
+		}
 	}
 	const noPlace = math.MaxUint32
 	places := slices.Repeat([]uint32{noPlace}, len(used))
